@@ -1,0 +1,8 @@
+select
+    snapshot_id,
+    sum(lines) / count(case when lines > 0 then 1 end) as lines_per_purchase,
+    sum(returned_lines) / sum(lines) as return_rate,
+    sum(online_lines) / sum(lines) as online_share,
+    sum(discount) / (sum(spend) + sum(discount)) as discount_share
+from {{ ref('basket_history') }}
+group by snapshot_id

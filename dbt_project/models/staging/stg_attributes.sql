@@ -1,0 +1,10 @@
+{{ config(materialized='view') }}
+
+select
+    customers.customer_key,
+    lead(profiles.valid_from) over (
+        partition by customers.customer_key order by profiles.valid_from nulls first
+    ) as valid_until,
+    profiles.* exclude (customer_id)
+from {{ source('landed', 'customers') }} as profiles
+inner join {{ ref('stg_customers') }} as customers on profiles.customer_id = customers.customer_id

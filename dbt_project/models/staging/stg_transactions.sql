@@ -1,0 +1,23 @@
+{{ config(materialized='view') }}
+
+select
+    customers.customer_key,
+    transactions.order_date,
+    transactions.is_purchase,
+    coalesce(transactions.amount < 0, not transactions.is_purchase) as is_return,
+    transactions.amount,
+    transactions.order_id,
+    transactions.quantity,
+    transactions.product_id,
+    transactions.category,
+    transactions.channel,
+    lower(transactions.channel) in (
+        'online', 'web', 'website', 'webshop', 'online store', 'internet', 'ecommerce',
+        'e-commerce', 'app', 'mobile'
+    ) as is_online,
+    abs(transactions.discount) as discount
+from {{ source('landed', 'transactions') }} as transactions
+inner join {{ ref('stg_customers') }} as customers
+    on transactions.customer_id = customers.customer_id
+cross join {{ source('landed', 'settings') }} as settings
+where transactions.order_date <= settings.as_of

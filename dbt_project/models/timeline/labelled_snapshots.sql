@@ -1,0 +1,70 @@
+{{ config(materialized='view') }}
+
+with settings as (
+    select * from {{ source('landed', 'settings') }}
+),
+
+outcomes as (
+    select
+        customers.customer_key,
+        customers.draw,
+        outcomes.is_churned,
+        outcomes.duration,
+        coalesce(outcomes.snapshot_date, settings.as_of) as cutoff_date
+    from {{ source('landed', 'outcomes') }} as outcomes
+    inner join {{ ref('stg_customers') }} as customers
+        on outcomes.customer_id = customers.customer_id
+    cross join settings
+    where coalesce(outcomes.snapshot_date, settings.as_of) <= settings.as_of
+),
+
+ranked as (
+    select
+        *,
+        cast(dense_rank() over (order by cutoff_date desc) - 1 as integer) as cutoff_index,
+        cutoff_date = max(cutoff_date) over (partition by customer_key) as is_current,
+        count(is_churned) over () as labelled_rows,
+        -- Where the row stands among those with its label, by chance; and among all, by date.
+        (row_number() over (partition by is_churned order by draw, customer_key, cutoff_date) - 0.5)
+        / count(*) over (partition by is_churned) as by_chance,
+        percent_rank() over (partition by is_churned is null order by cutoff_date) as by_date,
+        dense_rank() over (partition by is_churned is null order by cutoff_date desc) as nth_latest,
+        dense_rank() over (partition by is_churned is null order by cutoff_date) as nth_earliest
+    from outcomes
+),
+
+split as (
+    select
+        ranked.*,
+        case
+            when ranked.is_churned is null then null
+            when not settings.is_split_by_time then cast(floor(5 * ranked.by_chance) as integer)
+            -- However few the dates, the first is fitted on and the last is tested on.
+            when ranked.nth_earliest = 1 then 0
+            when ranked.nth_latest = 1 then 4
+            when ranked.nth_latest = 2 then greatest(3, cast(floor(5 * ranked.by_date) as integer))
+            else cast(floor(5 * ranked.by_date) as integer)
+        end as fold,
+        least(1, settings.training_rows / ranked.labelled_rows) as training_rate
+    from ranked
+    cross join settings
+)
+
+select
+    customer_key,
+    cutoff_index,
+    cutoff_date,
+    true as is_active,
+    is_current,
+    -- The draw already decided the fold; its later digits decide the samples.
+    1000 * draw - floor(1000 * draw) as draw,
+    case when fold is not null and 1000 * split.draw % 1 < training_rate then 1 / training_rate end
+        as training_weight,
+    case when fold = 4 and 1000 * split.draw % 1 < training_rate then 1 / training_rate end
+        as backtest_weight,
+    case when fold < 3 then 'fit' when fold = 3 then 'validation' when fold = 4 then 'test' end
+        as split,
+    fold,
+    is_churned,
+    duration
+from split

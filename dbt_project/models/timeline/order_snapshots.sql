@@ -1,0 +1,95 @@
+{{ config(materialized='view') }}
+
+with settings as (
+    select * from {{ source('landed', 'settings') }}
+),
+
+cutoffs as (
+    select * from {{ ref('cutoffs') }}
+),
+
+-- A purchase is the customer's latest at every cutoff from its own day until the next purchase.
+spans as (
+    select
+        purchases.customer_key,
+        purchases.purchase_date,
+        cast(floor(
+            {{ days_between('purchases.purchase_date', 'settings.as_of') }} / settings.period_days
+        ) as integer) as earliest_index,
+        coalesce(1 + cast(floor(
+            {{ days_between('purchases.next_purchase_date', 'settings.as_of') }}
+            / settings.period_days
+        ) as integer), 0) as latest_index
+    from {{ ref('purchase_days') }} as purchases
+    cross join settings
+),
+
+pairs as (
+    select
+        customer_key,
+        purchase_date,
+        {{ each_integer('latest_index', 'earliest_index') }} as cutoff_index
+    from spans
+    where latest_index <= earliest_index
+),
+
+known as (
+    select
+        pairs.customer_key,
+        cutoffs.cutoff_index,
+        {{ days_between('pairs.purchase_date', 'cutoffs.cutoff_date') }} < settings.window_days
+            as is_active
+    from pairs
+    inner join cutoffs on pairs.cutoff_index = cutoffs.cutoff_index
+    cross join settings
+),
+
+-- Each cutoff's share of the row cap depends on nothing after it. The lapsed get a quarter.
+rates as (
+    select
+        sizes.cutoff_index,
+        sizes.is_active,
+        cutoffs.cutoff_date,
+        cutoffs.is_backtest,
+        least(1, if(sizes.is_active, 1, 0.25) * settings.training_rows
+        / (select count(*) from cutoffs) / sizes.customers) as training_rate,
+        least(1, if(sizes.is_active, 1, 0.25) * settings.backtest_rows / sizes.customers)
+            as backtest_rate
+    from (
+        select
+            cutoff_index,
+            is_active,
+            count(*) as customers
+        from known
+        group by cutoff_index, is_active
+    ) as sizes
+    inner join cutoffs on sizes.cutoff_index = cutoffs.cutoff_index
+    cross join settings
+),
+
+-- Turning the draw by the golden ratio samples other customers at each cutoff.
+drawn as (
+    select
+        known.customer_key,
+        rates.*,
+        customers.draw + known.cutoff_index * 0.618034
+        - floor(customers.draw + known.cutoff_index * 0.618034) as draw
+    from known
+    inner join {{ ref('stg_customers') }} as customers
+        on known.customer_key = customers.customer_key
+    inner join rates on known.cutoff_index = rates.cutoff_index and known.is_active = rates.is_active
+)
+
+select
+    customer_key,
+    cutoff_index,
+    cutoff_date,
+    is_active,
+    cutoff_index = 0 as is_current,
+    draw,
+    case when draw < training_rate then 1 / training_rate end as training_weight,
+    case when is_backtest and draw < backtest_rate then 1 / backtest_rate end as backtest_weight,
+    case when is_backtest and draw < backtest_rate then 'test' end as split,
+    cast(null as integer) as fold
+from drawn
+where cutoff_index = 0 or draw < training_rate or (is_backtest and draw < backtest_rate)

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ history_of(ref('purchase_days'), 'purchase_date', ['spend', 'days_since_previous']) }}

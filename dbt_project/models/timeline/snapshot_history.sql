@@ -1,0 +1,7 @@
+{{ config(materialized='view') }}
+
+select
+    snapshot_id,
+    cutoff_date,
+    is_active
+from {{ ref('snapshots') }}

@@ -1,0 +1,15 @@
+{% set columns -%}
+    customer_key, cutoff_index, cutoff_date, is_active, is_current, draw,
+    training_weight, backtest_weight, split, fold
+{%- endset %}
+
+with either_way_in as (
+    select {{ columns }} from {{ ref('order_snapshots') }}
+    union all
+    select {{ columns }} from {{ ref('labelled_snapshots') }}
+)
+
+select
+    cast(cutoff_index as bigint) * 4294967296 + customer_key as snapshot_id,
+    *
+from either_way_in

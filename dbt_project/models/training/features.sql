@@ -1,0 +1,7 @@
+{{ config(materialized='view') }}
+
+select *
+from {{ ref('snapshots') }}
+{%- for feature_model in feature_models() %}
+left join {{ ref(feature_model) }} using (snapshot_id)
+{%- endfor %}

@@ -1,0 +1,1 @@
+"""The library behind the churn dbt project: landing, learning, publishing and the command."""

@@ -1,0 +1,1 @@
+"""Users' files in, typed tables out, with an account of every row."""

@@ -1,0 +1,104 @@
+"""Judges a shop's days by its own rhythm: stray dates, missing stretches, and the as-of."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import accumulate, pairwise
+
+from churn.errors import ChurnError
+from churn.settings import PERIOD_DAYS
+
+STRAY_GAP_DAYS = 366
+STRAY_SHARE = 0.005
+PLACEHOLDER_YEARS = (1971, 2090)  # blank dates come out as 1899, 1900 or 1970; "never" as 2099
+MISSING_DAYS = range(21, 101)
+MISSING_PURCHASES = 30  # a silence is a hole once this many purchases were due in it
+SHORTEST_HISTORY_DAYS = 3 * PERIOD_DAYS
+
+
+def ordinary_range(rows_per_day: Mapping[date, int]) -> tuple[date, date]:
+    """The first and last day, less a handful of rows that lie years away from the rest."""
+    earliest, latest = PLACEHOLDER_YEARS
+    days = sorted(day for day in rows_per_day if earliest <= day.year < latest)
+    days = days or sorted(rows_per_day)
+    running = list(accumulate(rows_per_day[day] for day in days))
+    few = min(max(3, STRAY_SHARE * running[-1]), 0.1 * running[-1])
+    first, last = days[0], days[-1]
+    for (day, following), rows_so_far in zip(pairwise(days), running, strict=False):
+        if (following - day).days > STRAY_GAP_DAYS:
+            if rows_so_far <= few:
+                first = following
+            elif running[-1] - rows_so_far <= few:
+                return first, day
+    return first, last
+
+
+@dataclass(frozen=True)
+class Calendar:
+    first_day: date
+    as_of: date
+    holes: list[tuple[date, date]]
+
+
+def _holes(purchases: Mapping[date, int]) -> list[tuple[date, date]]:
+    """Stretches with no purchase at all in a shop that is busy around them, in other years too."""
+    days = sorted(purchases)
+    running = [0, *accumulate(purchases[day] for day in days)]
+
+    def between(start: date, end: date) -> int:
+        return running[bisect_right(days, end)] - running[bisect_left(days, start)]
+
+    holes = []
+    for before, after in pairwise(days):
+        start, end, length = before + timedelta(1), after - timedelta(1), after - before
+        if length.days - 1 not in MISSING_DAYS:
+            continue
+        due = min(between(before - length, before), between(after, after + length))
+        years = (timedelta(-365), timedelta(365))
+        margin = length / 4
+        closes_yearly = any(
+            days[0] < start + year and end + year < days[-1]
+            and between(start + year + margin, end + year - margin) == 0
+            for year in years
+        )  # fmt: skip
+        if due >= MISSING_PURCHASES and not closes_yearly:
+            holes.append((start, end))
+    return holes
+
+
+def settle(purchases_per_day: Mapping[date, int], as_of: date | None, file: str) -> Calendar:
+    if not purchases_per_day:
+        raise ChurnError(
+            f"{file} has no purchases: no row has a customer, a date and a positive amount. "
+            "Run `churn check` on a file to see how it is read."
+        )
+    as_of = as_of or max(purchases_per_day)
+    known = {day: count for day, count in purchases_per_day.items() if day <= as_of}
+    if not known:
+        raise ChurnError(
+            f"as_of is {as_of}, before the first purchase in {file} ({min(purchases_per_day)}). "
+            "Choose a later day."
+        )
+    days = sorted(known)
+    holes = _holes(known)
+    hole_ends = {end + timedelta(1) for _, end in holes}
+    usual = [(b - a).days for a, b in pairwise(days) if b not in hole_ends and (as_of - b).days < 800]
+    if (as_of - days[-1]).days > max(14, 1.5 * max(usual, default=0)):
+        raise ChurnError(
+            f"as_of is {as_of}, but the last purchase before it in {file} is on {days[-1]}, so "
+            f"everyone would look gone. Export newer orders, or use --as-of {days[-1]}."
+        )
+    return Calendar(days[0], as_of, holes)
+
+
+def require_history(calendar: Calendar, window_days: int, file: str) -> None:
+    history = (calendar.as_of - calendar.first_day).days
+    needed = max(window_days, SHORTEST_HISTORY_DAYS)
+    if history < needed:
+        shorter = f", or --set window_days={history // PERIOD_DAYS * PERIOD_DAYS}"
+        raise ChurnError(
+            f"{file} has too little history: {history} days, from {calendar.first_day} to "
+            f"{calendar.as_of}, and a {window_days}-day window needs {needed}. "
+            f"Export more{shorter if history >= SHORTEST_HISTORY_DAYS else ''}."
+        )

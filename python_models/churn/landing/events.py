@@ -1,0 +1,37 @@
+"""Lands emails, sessions, carts, support contacts and points as `landed.events`."""
+
+from churn.landing import files
+from churn.landing.account import Account, record_set_aside
+from churn.landing.cells import Cells
+from churn.landing.columns import companion_layout, header_score
+from churn.landing.sql import Connection, render, scalar
+from churn.settings import Reading
+
+
+def land_events(db: Connection, settings: Reading) -> Account:
+    score = header_score("events", settings.columns.values())
+    required = [("customer_id", "email"), ("occurred_at",), ("event_type",)]
+    with files.opened(db, settings.events, settings, score) as tables:
+        layouts = [companion_layout(t, "events", settings.columns, required) for t in tables]
+        files.stack(db, tables, [layout.positions for layout in layouts])
+    headers = {r: h for t, its in zip(tables, layouts, strict=True) for r, h in its.headers(t).items()}
+    cells = Cells(db, settings, files.described(tables), headers)
+    columns = {
+        "customer_id": f"coalesce({cells.identifier('customer_id')}, {cells.identifier('email')})",
+        "event_date": cells.day("occurred_at"),
+        "date_text": cells.filled("occurred_at"),
+        "event_type": cells.mapped("event_type", _event_type, "varchar"),
+        "value": cells.number("value"),
+    }
+    query = render("events", columns=columns, source=cells.source(), has_several_files=len(tables) > 1)
+    account = Account("events", cells.file, rows_read=scalar(db, query), columns=headers)
+    if account.rows_read < scalar(db, "select count(*) from raw"):
+        record_set_aside(db, account, tables, cells, "event_rows")
+    types = scalar(db, "select list(distinct event_type order by event_type) from landed.events")
+    account.notes.append(f"Event types: {', '.join((types or [])[:30])}.")
+    return account
+
+
+def _event_type(text: str) -> str | None:
+    """`Email Opened` and `email-opened` are `email_opened`."""
+    return "_".join(text.casefold().replace("-", " ").split()) or None

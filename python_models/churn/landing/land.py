@@ -1,0 +1,93 @@
+"""Lands every input, and works out what the landed data can support."""
+
+import tempfile
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from churn.errors import ChurnError
+from churn.landing.account import Account
+from churn.landing.calendar import Calendar, settle
+from churn.landing.customers import land_customers
+from churn.landing.events import land_events
+from churn.landing.labelled import land_labelled
+from churn.landing.orders import land_orders
+from churn.landing.sql import Connection, create_table, literal, render, rows, scalar
+from churn.settings import Reading, Settings
+
+
+@dataclass
+class Landed:
+    accounts: list[Account] = field(default_factory=list)
+    undated_refunds: float = 0.0
+
+
+def configure(db: Connection, settings: Settings) -> None:
+    """Session settings for landing and for dbt alike: no network, no host time zone."""
+    db.execute(
+        "set enable_progress_bar = false; set global autoinstall_known_extensions = false; "
+        "set global timezone = 'UTC'"
+    )
+    if settings.memory_limit:
+        db.execute(f"set global memory_limit = {literal(settings.memory_limit)}")
+
+
+def _land_generated(db: Connection, settings: Reading) -> Landed:
+    from churn.simulator import Shop
+
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = Shop(customers=settings.demo_customers, seed=settings.seed).write(Path(scratch))
+        own_layout = {"columns": {}, "customers": (), "events": ()}
+        named = own_layout | {role: (str(path),) for role, path in paths.items()}
+        return _land_files(db, settings.model_copy(update=named))
+
+
+def _land_files(db: Connection, settings: Reading) -> Landed:
+    if settings.label:
+        return Landed([land_labelled(db, settings, settings.label)])
+    orders = land_orders(db, settings)
+    accounts = [orders.account]
+    for names, land_one, table in (
+        (settings.customers, land_customers, "customers"),
+        (settings.events, land_events, "events"),
+    ):
+        if names:
+            accounts.append(land_one(db, settings))
+            known = f"from landed.{table} semi join landed.transactions using (customer_id)"
+            if not scalar(db, f"select count(*) from ({known} limit 1)"):
+                raise ChurnError(
+                    f"{accounts[-1].file} shares no customer id with {orders.account.file}. "
+                    f"Name the matching column with --column {table}.customer_id=HEADER."
+                )
+    return Landed(accounts, float(orders.undated_refunds))
+
+
+def land(db: Connection, settings: Reading) -> Landed:
+    db.execute(render("schema"))
+    if settings.transactions:
+        landed = _land_files(db, settings)
+    elif settings.customers or settings.events or settings.label:
+        raise ChurnError("Setting `transactions` is empty. Name the main file there.")
+    else:
+        landed = _land_generated(db, settings)
+    lines = [(account.role, *line) for account in landed.accounts for line in account.lines()]
+    types = {"position": "integer", "input": "varchar", "topic": "varchar", "detail": "varchar"}
+    records: list[Any] = [dict(zip(types, (at, *line), strict=True)) for at, line in enumerate(lines)]
+    create_table(db, "landed.account", types, records)
+    db.execute(render("daily_purchases"))
+    return landed
+
+
+def calendar_of(db: Connection, settings: Settings, file: str) -> Calendar:
+    if settings.label:
+        days = rows(db, "select min(snapshot_date) as first, max(snapshot_date) as last from landed.outcomes")[0]
+        as_of = settings.as_of or days["last"] or date.today()
+        if days["first"] and days["first"] >= min(as_of, days["last"]):
+            raise ChurnError(
+                f"{file} has no two days in `{settings.snapshot_date}` up to {as_of}, so it cannot "
+                "be split by time. Drop --snapshot-date, or choose a later --as-of."
+            )
+        return Calendar(days["first"] or as_of, as_of, [])
+    per_day = dict(db.execute("select order_date, purchases from landed.daily_purchases").fetchall())
+    return settle(per_day, settings.as_of, file)

@@ -1,0 +1,33 @@
+-- Rows of a customers file or a labelled table, typed, with the `problem` that keeps them out.
+create or replace temp table customer_rows as
+with typed as (
+    select
+        raw.file_number,
+        raw.file_row,
+        raw.is_ragged,
+        {%- for name, expression in columns.items() %}
+        {{ expression }} as {{ name }},
+        {%- endfor %}
+    from {{ source }}
+)
+
+select
+    *,
+    case
+        when is_blank then 'blank'
+        when is_ragged then 'more cells than the header'
+        when customer_id is null then 'no customer'
+        when lower(customer_id) in ('total', 'totals', 'grand total') then 'a total or a caption'
+        when date_text is not null and valid_from is null then 'no readable date'
+        {%- if is_labelled %}
+        when has_dates and valid_from is null then 'no readable date'
+        when label_text is not null and is_churned is null then 'no readable label'
+        {%- endif %}
+    end as problem,
+    case problem
+        when 'no readable date' then date_text
+        {%- if is_labelled %}
+        when 'no readable label' then label_text
+        {%- endif %}
+    end as problem_value
+from typed

@@ -1,0 +1,188 @@
+"""What each setting may be. The defaults live in dbt_project.yml and nowhere else."""
+
+import codecs
+import difflib
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from churn.errors import ChurnError
+
+# Cutoffs are this far apart, and the hazard model looks ahead in steps of this length.
+PERIOD_DAYS = 30
+
+
+def _as_list(value: Any) -> Any:
+    if value is None:
+        return []
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Share = Annotated[float, Field(gt=0, le=1)]
+Count = Annotated[int, Field(ge=1)]
+Rows = Annotated[int, Field(ge=500)]
+Positive = Annotated[float, Field(gt=0)]
+Money = Annotated[float, Field(ge=0)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+class Boosting(Frozen):
+    trees: Count
+    depth: Annotated[int, Field(ge=1, le=16)]
+    learning_rate: Share
+    min_child_weight: Money
+    row_sample: Share
+    column_sample: Share
+
+
+class Hazard(Boosting):
+    half_life_days: Positive
+
+
+class Forest(Frozen):
+    trees: Count
+    depth: Count
+    min_split: Annotated[int, Field(ge=2)]
+    min_leaf: Count
+    rows_per_tree: Rows
+
+
+class Tree(Frozen):
+    depth: Annotated[int, Field(ge=1, le=6)]
+    min_leaf: Count
+    criterion: Literal["gini", "entropy"]
+
+
+class Reading(Frozen):
+    """The settings that decide what lands. Changing one reads the data again."""
+
+    transactions: Texts
+    customers: Texts
+    events: Texts
+    fixed_attributes: Texts
+    demo_customers: Annotated[int, Field(ge=50)]
+    table: str | None
+    columns: dict[str, str | None]
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    decimal_mark: Literal[".", ","] | None
+    encoding: str
+    currency_rates: dict[str, Positive]
+    max_unreadable_share: Annotated[float, Field(ge=0, le=1)]
+    label: str | None
+    duration: str | None
+    snapshot_date: str | None
+    seed: Annotated[int, Field(ge=0, lt=2**31)]
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_a_codec(cls, name: str) -> str:
+        try:
+            return codecs.lookup(name).name
+        except LookupError:
+            raise ValueError("not an encoding; try utf-8, cp1252 or utf-16") from None
+
+
+class Settings(Reading):
+    window_days: Annotated[int, Field(ge=30, le=730)]
+    as_of: date | None
+    horizons: Annotated[
+        tuple[Annotated[int, Field(ge=1, le=730)], ...],
+        BeforeValidator(_as_list),
+        Field(min_length=1),
+    ]
+    tier_scheme: str
+    margin_rate: Share
+    customer_value: Positive | None
+    budget: Money | None
+    contact_cost: Money | None
+    save_rate: Share | None
+    class_weights: bool
+    max_cutoffs: Annotated[int, Field(ge=1, le=240)]
+    training_rows: Rows
+    backtest_rows: Rows
+    challenger_rows: Rows
+    survival_rows: Rows
+    hazard: Hazard
+    xgboost: Boosting
+    forest: Forest
+    tree: Tree
+    memory_limit: Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?(MB|GB|MiB|GiB)$")] | None
+
+    @field_validator("as_of", mode="before")
+    @classmethod
+    def _is_an_iso_day(cls, day: Any) -> Any:
+        # Left to itself, pydantic would read a number as seconds since 1970.
+        try:
+            return None if day is None else date.fromisoformat(str(day))
+        except ValueError:
+            raise ValueError("write a real day as YYYY-MM-DD") from None
+
+    @model_validator(mode="after")
+    def _go_together(self) -> Self:
+        if (self.contact_cost is None) != (self.save_rate is None):
+            raise ValueError("contact_cost and save_rate describe one action; set both or neither")
+        if not self.label and (self.duration or self.snapshot_date):
+            raise ValueError("duration and snapshot_date are for a customer table; set label too")
+        if self.label and self.events:
+            raise ValueError("events go with an order log; drop either events or label")
+        return self
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(Reading.model_fields))
+
+
+def project_defaults(project: Path) -> dict[str, Any]:
+    path = project / "dbt_project.yml"
+    try:
+        return dict(yaml.safe_load(path.read_text(encoding="utf-8-sig"))["vars"])
+    except (yaml.YAMLError, KeyError, TypeError, ValueError) as error:
+        raise ChurnError(f"{path}: cannot read its `vars`; correct the YAML. {error}") from None
+
+
+def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win. A group such as `xgboost` can be given in part."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for name, value in layer.items():
+            earlier = merged.get(name)
+            is_group = isinstance(earlier, dict) and isinstance(value, dict)
+            merged[name] = {**merged[name], **value} if is_group else value
+    return merged
+
+
+def validated(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Settings:
+    """Vars that an analyst declared in dbt_project.yml for their own models pass through."""
+    for name in given.keys() - defaults.keys():
+        close = difflib.get_close_matches(name, defaults, n=1)
+        remedy = f"Did you mean `{close[0]}`?" if close else "dbt_project.yml lists them all."
+        raise ChurnError(f"There is no setting `{name}`. {remedy}")
+    values = layered(defaults, given)
+    try:
+        return Settings(**{name: values[name] for name in values.keys() & Settings.model_fields})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = ".".join(map(str, problem["loc"]))
+        reason = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "missing":
+            raise ChurnError(f"Setting `{name}` is missing from dbt_project.yml; add it.") from None
+        where = f"Setting `{name}` is {problem['input']!r}" if name else "Settings"
+        raise ChurnError(f"{where}: {reason[0].lower()}{reason[1:]}.") from None
