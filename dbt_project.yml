@@ -56,7 +56,7 @@ vars:
   backtest_rows: 30000
   challenger_rows: 20000
   survival_rows: 4000
-  hazard: {trees: 120, depth: 4, learning_rate: 0.06, min_child_weight: 30, row_sample: 0.8,
+  hazard: {trees: 40, depth: 4, learning_rate: 0.08, min_child_weight: 30, row_sample: 0.8,
            column_sample: 0.6, half_life_days: 365}
   xgboost: {trees: 200, depth: 6, learning_rate: 0.1, min_child_weight: 1, row_sample: 0.8,
             column_sample: 0.8}

@@ -1,0 +1,1 @@
+"""Looks inside fitted models: importance, rules and the audit."""

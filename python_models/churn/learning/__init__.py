@@ -1,0 +1,1 @@
+"""Fits and predicts. Tables in, tables out."""

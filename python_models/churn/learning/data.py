@@ -1,0 +1,134 @@
+"""The training set, and what of it was known on a given day."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyRelation
+
+from churn.learning.stored import Array
+from churn.learning.wording import Feature
+from churn.settings import PERIOD_DAYS, Settings
+
+FEWEST_PER_CLASS = 5
+
+
+class TooLittleDataError(Exception):
+    """A model cannot be fitted. The message says why, and the run goes on without it."""
+
+
+def numbers(rows: pa.Table, name: str) -> Array:
+    """A column as floats, with NaN for anything missing or infinite."""
+    values = rows[name].cast(pa.float64(), safe=False).to_numpy()
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def flags(rows: pa.Table, name: str) -> Array:
+    return np.asarray(rows[name].fill_null(False).to_numpy())
+
+
+def in_split(rows: pa.Table, *splits: str) -> pa.Table:
+    return rows.filter(pc.is_in(rows["split"], pa.array(splits)))
+
+
+def thinned(rows: pa.Table, most: int) -> pa.Table:
+    """At most so many rows, evenly spaced, so the same rows come out every time."""
+    if len(rows) <= most:
+        return rows
+    return rows.take(np.linspace(0, len(rows) - 1, most).astype(np.int64))
+
+
+def class_weight(outcome: Array, settings: Settings) -> float:
+    """The weight of a positive row. Models take its log off their odds to stay calibrated."""
+    return float((1 - outcome.mean()) / outcome.mean()) if settings.class_weights else 1.0
+
+
+def require_both_outcomes(outcome: Array, reason: str) -> None:
+    if min(outcome.sum(), len(outcome) - outcome.sum()) < FEWEST_PER_CLASS:
+        raise TooLittleDataError(reason)
+
+
+def read_settings(settings: DuckDBPyRelation) -> Settings:
+    return Settings.model_validate_json(settings["all_settings"].fetchall()[0][0])
+
+
+def read_features(catalog: DuckDBPyRelation) -> list[Feature]:
+    records: list[dict[str, Any]] = catalog.order("position").to_arrow_table().to_pylist()
+    return [Feature(**record) for record in records if record["is_model_input"]]
+
+
+@dataclass(frozen=True)
+class Training:
+    """Snapshots with their features and outcomes, in a fixed order."""
+
+    rows: pa.Table
+    features: list[Feature]
+    settings: Settings
+    period_outcomes: pa.Table | None = None
+
+    @classmethod
+    def read(
+        cls,
+        training_set: DuckDBPyRelation,
+        catalog: DuckDBPyRelation,
+        settings: DuckDBPyRelation,
+        period_outcomes: DuckDBPyRelation | None = None,
+    ) -> Self:
+        rows = training_set.to_arrow_table().sort_by("snapshot_id").combine_chunks()
+        outcomes = None if period_outcomes is None else period_outcomes.to_arrow_table()
+        return cls(rows, read_features(catalog), read_settings(settings), outcomes)
+
+    def where(self, keep: Array) -> Self:
+        return replace(self, rows=self.rows.filter(keep))
+
+    @property
+    def active(self) -> Self:
+        return self.where(flags(self.rows, "is_active"))
+
+    @property
+    def test_rows(self) -> pa.Table:
+        """Active customers that no backtest model has seen."""
+        return in_split(self.active.rows, "test")
+
+    def known_at(self, cutoff_index: int) -> Self:
+        """As a run on that cutoff's day would have found it: every later outcome is blanked."""
+        rows = self.rows.filter(
+            (numbers(self.rows, "cutoff_index") >= cutoff_index)
+            & ~np.isnan(numbers(self.rows, "training_weight"))
+        )
+        age = numbers(rows, "cutoff_index") - cutoff_index
+        observed = np.minimum(numbers(rows, "observed_days"), age * PERIOD_DAYS)
+        wait = numbers(rows, "days_to_next_purchase")
+        is_mature = observed >= self.settings.window_days
+        known = {
+            "cutoff_index": pa.array(age),
+            "observed_days": pa.array(observed),
+            "days_to_next_purchase": pa.array(wait, mask=~(wait <= observed)),
+            "is_churned": pa.array(flags(rows, "is_churned"), mask=~is_mature),
+        }
+        later = ["is_label_mature", "purchases_in_window", "revenue_in_window", "duration", "has_lapsed"]
+        rows = rows.drop_columns([*known, *later])
+        for name, column in known.items():
+            rows = rows.append_column(name, column)
+        return replace(self, rows=rows)
+
+    def before_the_test(self) -> Self:
+        if self.settings.label:
+            return replace(self, rows=in_split(self.rows, "fit"))
+        test = in_split(self.rows, "test")
+        if not len(test):
+            raise TooLittleDataError("no cutoff has a whole window after it")
+        return self.known_at(test["cutoff_index"][0].as_py())
+
+    def labelled(self) -> tuple[pa.Table, Array]:
+        """What a classifier learns from: closed windows, and on order logs a year of cutoffs."""
+        rows = self.active.rows
+        rows = rows.filter(rows["is_churned"].is_valid())
+        if len(rows) and not self.settings.label:
+            age = numbers(rows, "cutoff_index")
+            rows = thinned(rows.filter(age < age.min() + 12), self.settings.challenger_rows)
+        outcome = numbers(rows, "is_churned")
+        require_both_outcomes(outcome, "too few churners or stayers in windows closed before the backtest")
+        return rows, outcome

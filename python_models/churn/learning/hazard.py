@@ -1,0 +1,175 @@
+"""The model that scores order logs: the chance of buying in each period, given silence until then.
+
+Its log odds are a sum: MBG/NBD's, a ridge correction from log features, the level of the calendar
+period, and boosted trees on what is left.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pyarrow as pa
+from scipy.special import expit
+
+from churn.learning.boosting import boost, margin_by_column, margin_of
+from churn.learning.buy_till_you_die import MbgNbd
+from churn.learning.data import Training, class_weight, require_both_outcomes, thinned
+from churn.learning.encoding import Encoder, Scaler, signed_log
+from churn.learning.model import Explained
+from churn.learning.panel import Panel, PanelFit, fit_panel
+from churn.learning.periods import (
+    PERIOD_COLUMNS,
+    at_risk,
+    base_margin,
+    period_features,
+    periods_ago,
+    periods_in,
+    periods_observed,
+    share_within,
+)
+from churn.learning.stored import Array, Stored, StoredArray, StoredBooster
+from churn.settings import PERIOD_DAYS
+
+
+def silent_for(margins: Array, days: float) -> Array:
+    """The chance of no purchase within so many days: the product of the periods' survivals."""
+    share = share_within(days, periods_in(days))
+    return np.asarray(np.exp(-np.logaddexp(0, margins[:, : len(share)], dtype=np.float64) @ share))
+
+
+@dataclass(frozen=True)
+class Inputs:
+    raw: Array
+    scaled: Array
+    periods: Array
+    scaled_periods: Array
+
+    def for_trees(self, periods: int) -> Array:
+        count, width = self.raw.shape
+        matrix = np.empty((count, periods, width + len(PERIOD_COLUMNS)), np.float32)
+        matrix[:, :, :width] = self.raw[:, None, :]
+        matrix[:, :, width:] = self.periods[:, :periods]
+        return matrix.reshape(count * periods, -1)
+
+
+class HazardModel(Stored):
+    kind: Literal["hazard_xgboost"] = "hazard_xgboost"
+    window_days: int
+    training_rows: int
+    base: MbgNbd
+    encoder: Encoder
+    scaler: Scaler
+    period_scaler: Scaler
+    linear: PanelFit
+    trees: StoredBooster | None
+    typical_parts: StoredArray = np.zeros(0)
+
+    @classmethod
+    def fit(cls, data: Training, *, of_lapsed: bool = False) -> Self:
+        """The lapsed get no trees: they are many to score, and give few purchases to learn from."""
+        settings, base = data.settings, MbgNbd.fit(data)
+        among = data.rows["is_active"].to_numpy() != of_lapsed
+        rows = data.rows.filter(among & (periods_observed(data.rows) > 0))
+        window = periods_in(settings.window_days)
+        periods = window if of_lapsed else periods_in(max(365, settings.window_days, *settings.horizons))
+        # Periods beyond the window matter less, so one snapshot in four teaches them.
+        snapshot, period, bought = at_risk(rows, np.where(np.arange(len(rows)) % 4, window, periods))
+        require_both_outcomes(bought, "too few repeat purchases to learn from")
+
+        encoder = Encoder.fit(rows, data.features)
+        raw, timing = encoder.matrix(rows), period_features(base, rows, periods)[snapshot, period]
+        logs = signed_log(raw)
+        scaler, period_scaler = Scaler.fit(logs), Scaler.fit(timing)
+        ago, favour = periods_ago(rows, snapshot, period), class_weight(bought, settings)
+        panel = Panel(
+            snapshots=scaler(logs),
+            snapshot=snapshot,
+            periods=period_scaler(timing),
+            periods_ago=ago,
+            offset=timing[:, 0] + np.log(favour),
+            outcome=bought,
+            weight=0.5 ** (ago * PERIOD_DAYS / settings.hazard.half_life_days) * favour**bought,
+        )
+        linear, trees = fit_panel(panel, "logistic", periods), None
+        if not of_lapsed:
+            near = np.flatnonzero(period < window)
+            matrix = np.hstack([raw[snapshot[near]], timing[near]])
+            margin = linear.fitted(panel)[near]
+            trees = boost(matrix, bought[near], panel.weight[near], margin, settings.hazard, settings.seed)
+        model = cls(
+            window_days=settings.window_days,
+            training_rows=len(rows),
+            base=base,
+            encoder=encoder,
+            scaler=scaler,
+            period_scaler=period_scaler,
+            linear=linear,
+            trees=trees,
+        )
+        today = data.rows.filter(among & (data.rows["cutoff_index"].to_numpy() == 0))
+        return model._centred_on(thinned(today, 2000)) if len(today) and trees else model
+
+    def _centred_on(self, rows: pa.Table) -> Self:
+        """Reasons say how a customer differs from the others who are active today."""
+        parts = self._parts(rows, self.inputs(rows, self._window))
+        return self.model_copy(update={"typical_parts": parts.mean(axis=0)})
+
+    @property
+    def _window(self) -> int:
+        return periods_in(self.window_days)
+
+    def inputs(self, rows: pa.Table, periods: int | None = None) -> Inputs:
+        raw = self.encoder.matrix(rows)
+        timing = period_features(self.base, rows, periods or len(self.linear.coming_levels))
+        scaled = self.period_scaler(timing.reshape(-1, timing.shape[2]))
+        return Inputs(raw, self.scaler(signed_log(raw)), timing, scaled.reshape(*timing.shape[:2], -1))
+
+    def margins(self, inputs: Inputs) -> Array:
+        """Log odds of buying, by customer and period. The trees cover the window."""
+        own = inputs.scaled @ self.linear.per_snapshot
+        timing = inputs.scaled_periods @ self.linear.per_period.astype(np.float32)
+        levels = self.linear.coming_levels[: timing.shape[1]]
+        margins = inputs.periods[:, :, 0] + own[:, None] + timing + levels
+        if self.trees:
+            from_trees = margin_of(self.trees, inputs.for_trees(self._window))
+            margins[:, : self._window] += from_trees.reshape(-1, self._window)
+        return np.asarray(margins)
+
+    def predict(self, rows: pa.Table) -> Array:
+        return silent_for(self.margins(self.inputs(rows, self._window)), self.window_days)
+
+    @property
+    def _sources(self) -> list[str]:
+        credited = [name for name in PERIOD_COLUMNS.values() if name]
+        return list(dict.fromkeys([*credited, "purchases_total", *self.encoder.sources]))
+
+    def _parts(self, rows: pa.Table, inputs: Inputs) -> Array:
+        """Each feature's part of the margins, shaped (customer, period, feature)."""
+        sources, window = self._sources, self._window
+
+        def credit(names: list[str | None], sizes: Array | float = 1.0) -> Array:
+            matrix = np.array([[name == source for source in sources] for name in names])
+            return np.asarray(matrix * np.reshape(sizes, (-1, 1)), np.float32)
+
+        own, timing = self.encoder.sources, list(PERIOD_COLUMNS.values())
+        to_own = credit([own[at] for at in self.scaler.origins], self.linear.per_snapshot)
+        to_timing = credit([timing[at] for at in self.period_scaler.origins], self.linear.per_period)
+        parts = (inputs.scaled @ to_own)[:, None, :] + inputs.scaled_periods[:, :window] @ to_timing
+        if self.trees:
+            steps = margin_by_column(self.trees, inputs.for_trees(window))
+            parts += (steps @ credit([*own, *timing, None])).reshape(parts.shape)
+        # The base margin is the customer's pace, had they just bought, less their silence since.
+        pace = base_margin(self.base, rows, window, just_bought=True)
+        moved = pace * (1 + self.linear.per_period[0] * self.period_scaler.scale[0])
+        parts[:, :, sources.index("purchases_total")] += moved
+        parts[:, :, sources.index("recency_days")] += inputs.periods[:, :window, 0] - moved
+        return np.asarray(parts)
+
+    def explain(self, rows: pa.Table, inputs: Inputs | None = None, margins: Array | None = None) -> Explained:
+        inputs = inputs or self.inputs(rows, self._window)
+        margins = self.margins(inputs) if margins is None else margins
+        parts = self._parts(rows, inputs) - self.typical_parts.astype(np.float32)
+        # A period moves the churn probability in proportion to its own chance of a purchase.
+        pull = expit(margins[:, : self._window]) * share_within(self.window_days, self._window)
+        pull = (pull / pull.sum(axis=1, keepdims=True)).astype(np.float32)
+        return Explained(self._sources, -(pull[:, None, :] @ parts)[:, 0])

@@ -1,0 +1,69 @@
+"""Each customer's three strongest reasons, in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from churn.learning.data import numbers
+from churn.learning.model import Explained
+from churn.learning.stored import Array
+from churn.learning.wording import Feature
+
+REASONS = 3
+
+
+def by_topic(explained: Explained, features: Sequence[Feature]) -> Explained:
+    """Features that say the same thing are summed, so that three reasons are three things."""
+    known = {feature.feature for feature in features}
+    toward = {f.feature: f.counts_toward for f in features if f.counts_toward in known}
+    names = [toward.get(name) or name for name in explained.features]
+    topics = list(dict.fromkeys(names))
+    member = np.array([[name == topic for topic in topics] for name in names], np.float32)
+    return Explained(topics, explained.effects @ member)
+
+
+def _rhythm(recency: float, usual_gap: float) -> str:
+    when = {0: "today", 1: "yesterday"}.get(int(recency), f"{recency:,.0f} days ago")
+    if np.isnan(usual_gap):
+        return f"bought only once, {when}"
+    return f"last bought {when}; usually buys every {usual_gap:,.0f}" + " days" * int(recency < 2)
+
+
+def _phrases(feature: Feature, rows: pa.Table, chosen: Array) -> tuple[list[str], Array]:
+    """The distinct phrases for the chosen rows, and which of them each row gets."""
+    if feature.is_category:
+        coded = rows[feature.feature].take(chosen).combine_chunks().dictionary_encode("encode")
+        return [feature.worded(v) for v in coded.dictionary.to_pylist()], coded.indices.to_numpy()
+    values = numbers(rows, feature.feature)[chosen]
+    if feature.feature == "recency_days":
+        gaps = np.nan_to_num(numbers(rows, "mean_gap_days")[chosen].round(), nan=0)
+        pairs, which = np.unique(values * 100_000 + gaps, return_inverse=True)
+        return [_rhythm(pair // 100_000, pair % 100_000 or np.nan) for pair in pairs.tolist()], which
+    # Rounding to what will be shown leaves few distinct values to put into words.
+    distinct, which = np.unique(np.where(np.abs(values) >= 100, values.round(), values), return_inverse=True)
+    return [feature.worded(value) for value in distinct.tolist()], which
+
+
+def top_reasons(explained: Explained, rows: pa.Table, features: Sequence[Feature]) -> dict[str, pa.Array]:
+    """Reasons push the way the customer differs from the typical one: riskier, or safer."""
+    topics = by_topic(explained, features)
+    is_riskier = topics.effects.sum(axis=1) > 0
+    push = np.where(is_riskier[:, None], topics.effects, -topics.effects)
+    strongest = np.argsort(-push, axis=1, kind="stable")[:, :REASONS]
+    strongest[np.take_along_axis(push, strongest, axis=1) <= 0] = -1
+
+    named = {feature.feature: feature for feature in features}
+    phrases: list[str] = []
+    codes = np.full((len(rows), REASONS), -1, np.int32)
+    for at, topic in enumerate(topics.features):
+        chosen, place = np.nonzero(strongest == at)
+        if len(chosen):
+            its_phrases, which = _phrases(named[topic], rows, chosen)
+            codes[chosen, place] = len(phrases) + which
+            phrases += its_phrases
+    words = pa.array(phrases, pa.string())
+    return {
+        "is_riskier_than_typical": pa.array(is_riskier),
+        **{f"reason_{n + 1}": words.take(pa.array(code, mask=code < 0)) for n, code in enumerate(codes.T)},
+    }

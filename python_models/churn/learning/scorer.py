@@ -1,0 +1,58 @@
+"""The chosen model with its companions: everything that it takes to score a customer."""
+
+import contextlib
+from typing import Annotated, Self
+
+import numpy as np
+import pyarrow as pa
+from pydantic import Field
+
+from churn.learning.auditable import LogisticModel
+from churn.learning.challengers import BoostedModel
+from churn.learning.data import TooLittleDataError, Training
+from churn.learning.hazard import HazardModel, silent_for
+from churn.learning.model import Explained
+from churn.learning.stored import Array, Stored
+from churn.learning.value import ValueModel
+from churn.settings import PERIOD_DAYS, Settings
+
+Storable = HazardModel | LogisticModel | BoostedModel
+
+
+def _median_wait(margins: Array) -> Array:
+    """The day by which a purchase is as likely as not; NaN if that is beyond the forecast."""
+    hazards = np.logaddexp(0, margins)
+    before = np.cumsum(hazards, axis=1) - hazards
+    periods = np.clip((np.log(2) - before) / hazards, 0, 1).sum(axis=1)
+    return np.where(periods < margins.shape[1], np.ceil(periods * PERIOD_DAYS), np.nan)
+
+
+class Scorer(Stored):
+    model: Annotated[Storable, Field(discriminator="kind")]
+    value: ValueModel | None = None
+    lapsed: HazardModel | None = None
+
+    @classmethod
+    def around(cls, model: Storable, data: Training) -> Self:
+        if not isinstance(model, HazardModel):
+            return cls(model=model)
+        lapsed = None
+        with contextlib.suppress(TooLittleDataError):
+            lapsed = HazardModel.fit(data, of_lapsed=True)
+        return cls(model=model, value=ValueModel.fit(data, model), lapsed=lapsed)
+
+    def score(self, rows: pa.Table, settings: Settings) -> tuple[dict[str, Array], Explained]:
+        """For active customers: the figures, by column of `scores`, and what moved them."""
+        model = self.model
+        if not isinstance(model, HazardModel):
+            return {"churn_probability": model.predict(rows)}, model.explain(rows)
+        inputs = model.inputs(rows)
+        margins = model.margins(inputs)
+        silent = [silent_for(margins, days) for days in sorted(set(settings.horizons))]
+        figures = {
+            "churn_probability": silent_for(margins, model.window_days),
+            "purchase_probabilities": 1 - np.column_stack(silent),
+            "days_to_next_order": _median_wait(margins),
+            **(self.value.expect(rows, model, inputs, margins) if self.value else {}),
+        }
+        return figures, model.explain(rows, inputs, margins)

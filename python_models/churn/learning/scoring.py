@@ -1,0 +1,102 @@
+"""Scores snapshots batch by batch, so memory does not grow with the width of the features."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+
+from churn.learning.data import Training, flags, in_split, numbers
+from churn.learning.hazard import HazardModel
+from churn.learning.reasons import top_reasons
+from churn.learning.scorer import Scorer
+from churn.learning.stored import Array
+from churn.learning.survival import CoxModel
+from churn.learning.wording import Feature
+from churn.settings import Settings
+
+BATCH_ROWS = 16_384
+_FIGURES = (
+    "churn_probability",
+    "return_probability",
+    "one_year_survival",
+    "days_to_next_order",
+    "expected_purchases_window",
+    "expected_purchases_year",
+    "expected_revenue_window",
+    "expected_revenue_year",
+    "revenue_if_retained",
+)
+SCORES_SCHEMA = pa.schema(
+    {
+        "snapshot_id": pa.int64(),
+        **dict.fromkeys(_FIGURES, pa.float64()),
+        "purchase_probabilities": pa.list_(pa.float64()),
+        "is_riskier_than_typical": pa.bool_(),
+        **dict.fromkeys(("reason_1", "reason_2", "reason_3"), pa.string()),
+    }
+)
+BACKTEST_SCHEMA = pa.schema(
+    {"snapshot_id": pa.int64(), **dict.fromkeys((*_FIGURES, "mbg_nbd_purchases", "mbg_nbd_revenue"), pa.float64())}
+)
+
+
+def _column(values: Array) -> pa.Array:
+    if values.ndim == 2:
+        starts = np.arange(0, values.size + 1, values.shape[1], dtype=np.int32)
+        return pa.ListArray.from_arrays(starts, values.ravel())
+    return pa.array(values, from_pandas=True)
+
+
+def _table(rows: pa.Table, columns: Mapping[str, Any], schema: pa.Schema) -> pa.Table:
+    given = {"snapshot_id": rows["snapshot_id"]} | {
+        name: _column(values) if isinstance(values, np.ndarray) else values for name, values in columns.items()
+    }
+    arrays = [given.get(f.name, pa.nulls(len(rows), f.type)) for f in schema]
+    return pa.table(arrays, schema=schema)
+
+
+def _lapsed(scorer: Scorer, rows: pa.Table, schema: pa.Schema) -> Iterator[pa.Table]:
+    rows = rows.filter(~flags(rows, "is_active"))
+    if len(rows) and scorer.lapsed:
+        yield _table(rows, {"return_probability": 1 - scorer.lapsed.predict(rows)}, schema)
+
+
+def score(
+    snapshots: DuckDBPyRelation,
+    scorers: Mapping[int | None, Scorer],
+    cox: CoxModel | None,
+    features: Sequence[Feature],
+    settings: Settings,
+) -> pa.Table:
+    """Labelled rows go to the model that was fitted without their fold."""
+    scored = [SCORES_SCHEMA.empty_table()]
+    for batch in snapshots.to_arrow_reader(BATCH_ROWS):
+        rows = pa.Table.from_batches([batch])
+        scored += _lapsed(scorers[None], rows, SCORES_SCHEMA)
+        folds = np.nan_to_num(numbers(rows, "fold"), nan=-1)
+        for fold, scorer in scorers.items():
+            its_rows = rows.filter(flags(rows, "is_active") & (folds == (-1 if fold is None else fold)))
+            if len(its_rows):
+                figures, explained = scorer.score(its_rows, settings)
+                if cox and not settings.label:
+                    figures["one_year_survival"] = cox.survival(its_rows, 365)
+                reasons = top_reasons(explained, its_rows, features)
+                scored.append(_table(its_rows, {**figures, **reasons}, SCORES_SCHEMA))
+    return pa.concat_tables(scored)
+
+
+def score_backtest(data: Training, scorer: Scorer | None) -> pa.Table:
+    """The same figures as they would have been given on the day of the backtest."""
+    if not scorer:
+        return BACKTEST_SCHEMA.empty_table()
+    rows = in_split(data.active.rows, "validation", "test")
+    figures, _ = scorer.score(rows, data.settings)
+    if isinstance(scorer.model, HazardModel) and scorer.value:
+        purchases = scorer.model.base.expected_purchases(rows, data.settings.window_days)
+        figures["mbg_nbd_purchases"] = purchases
+        if scorer.value.typical_order:
+            figures["mbg_nbd_revenue"] = purchases * scorer.value.typical_order.order_value(rows)
+    lapsed = _lapsed(scorer, in_split(data.rows, "test"), BACKTEST_SCHEMA)
+    return pa.concat_tables([_table(rows, figures, BACKTEST_SCHEMA), *lapsed])

@@ -1,0 +1,123 @@
+"""Fits every candidate for the backtest, then the chosen one again on everything."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+
+from churn.errors import ChurnError
+from churn.learning.auditable import LogisticModel
+from churn.learning.challengers import BoostedModel, BuyTillYouDie, DecisionTree, RandomForest, RecencyAlone
+from churn.learning.data import TooLittleDataError, Training, in_split, numbers
+from churn.learning.hazard import HazardModel
+from churn.learning.logistic import FOLDS, row_losses
+from churn.learning.model import Model
+from churn.learning.scorer import Scorer, Storable
+
+CLASSIFIERS: dict[str, type[Model]] = {
+    "logistic_regression": LogisticModel,
+    "decision_tree": DecisionTree,
+    "random_forest": RandomForest,
+    "xgboost": BoostedModel,
+}
+FOR_ORDER_LOGS: dict[str, type[Model]] = {
+    "hazard_xgboost": HazardModel,
+    **CLASSIFIERS,
+    "mbg_nbd": BuyTillYouDie,
+    "recency": RecencyAlone,
+}
+BACKTEST_SCHEMA = pa.schema(
+    {
+        "model_name": pa.string(),
+        "is_scoring_model": pa.bool_(),
+        "skipped_reason": pa.string(),
+        "training_rows": pa.int64(),
+        "stored": pa.string(),
+        "snapshot_ids": pa.list_(pa.int64()),
+        "probabilities": pa.list_(pa.float64()),
+    }
+)
+SCORING_SCHEMA = pa.schema({"fold": pa.int32(), "model_name": pa.string(), "stored": pa.string()})
+
+
+def _chosen(data: Training, fitted: dict[str, Model]) -> str:
+    """One small backtest picks noisily, so a default gives way only to a clear validation win."""
+    if not data.settings.label:
+        return "hazard_xgboost"
+    rows = in_split(data.rows, "validation")
+    if len(rows) < 2 or not {"logistic_regression", "xgboost"} <= fitted.keys():
+        return "logistic_regression"
+    chances = [np.clip(fitted[name].predict(rows), 1e-12, 1 - 1e-12) for name in ("logistic_regression", "xgboost")]
+    plain, boosted = (row_losses(np.log(p / (1 - p)), numbers(rows, "is_churned")) for p in chances)
+    gain = plain - boosted
+    is_clear = gain.mean() > 2 * gain.std(ddof=1) / np.sqrt(len(gain))
+    return "xgboost" if is_clear else "logistic_regression"
+
+
+def backtest(data: Training) -> pa.Table:
+    """One row per candidate, fitted on what was known before the test, with its predictions."""
+    candidates = CLASSIFIERS if data.settings.label else FOR_ORDER_LOGS
+    unseen = in_split(data.active.rows, "validation", "test")
+    fitted: dict[str, Model] = {}
+    records: dict[str, dict[str, Any]] = {name: {"model_name": name} for name in candidates}
+    past = None
+    for name, candidate in candidates.items():
+        try:
+            past = past or data.before_the_test()
+            if not len(unseen):
+                raise TooLittleDataError("nobody was active on the day of the backtest")
+            fitted[name] = model = candidate.fit(past)
+        except TooLittleDataError as reason:
+            records[name]["skipped_reason"] = str(reason)
+            continue
+        records[name] |= {
+            "training_rows": model.training_rows,
+            "snapshot_ids": unseen["snapshot_id"].to_numpy(),
+            "probabilities": model.predict(unseen),
+        }
+        if isinstance(model, Storable):
+            records[name]["stored"] = Scorer.around(model, past).model_dump_json()
+    chosen = _chosen(data, fitted)
+    rows = [record | {"is_scoring_model": name == chosen} for name, record in records.items()]
+    return pa.Table.from_pylist(rows, BACKTEST_SCHEMA)
+
+
+def backtested(models: DuckDBPyRelation, name: str | None = None) -> Scorer | None:
+    """A candidate as it was fitted for the backtest; by default the one that makes the scores."""
+    records = models.select("model_name, is_scoring_model, stored").fetchall()
+    for model_name, is_scoring_model, stored in records:
+        if stored and (model_name == name if name else is_scoring_model):
+            return Scorer.model_validate_json(stored)
+    return None
+
+
+def _without_fold(data: Training, fold: int) -> Training:
+    folds = numbers(data.rows, "fold")
+    if not data.settings.snapshot_date:
+        return data.where(folds != fold)
+    return data.where(folds < fold)
+
+
+def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
+    """The model for unlabelled customers (fold null), and one for each fold of labelled ones."""
+    name = models.filter("is_scoring_model")["model_name"].fetchall()[0][0]
+    fits: dict[int | None, Training] = {None: data if data.settings.label else data.known_at(0)}
+    if data.settings.label:
+        fits |= {fold: _without_fold(data, fold) for fold in range(FOLDS)}
+    records = []
+    for fold, known in fits.items():
+        try:
+            model = FOR_ORDER_LOGS[name].fit(known)
+        except TooLittleDataError as reason:
+            if fold is None:
+                raise ChurnError(f"No model can be fitted: {reason}. Export more history.") from None
+            continue  # the earliest rows of a dated table have nothing before them
+        assert isinstance(model, Storable)
+        records.append({"fold": fold, "model_name": name, "stored": Scorer.around(model, known).model_dump_json()})
+    return pa.Table.from_pylist(records, SCORING_SCHEMA)
+
+
+def refitted(models: DuckDBPyRelation) -> dict[int | None, Scorer]:
+    records = models.select("fold, stored").fetchall()
+    return {fold: Scorer.model_validate_json(stored) for fold, stored in records}
