@@ -10,6 +10,7 @@ clean-targets: [target, logs]
 
 flags:
   send_anonymous_usage_stats: false
+  fail_fast: true
 
 # Every setting and its default. Change one here, or for one run with
 # `dbt build --vars '{window_days: 90}'` or `churn run FILE --set window_days=90`.

@@ -34,13 +34,13 @@
     cast(concat('0x', left(md5({{ text }}), 8)) as bigint) / 4294967296
 {%- endmacro %}
 
-{# Stops the build with a sentence for the user. #}
-{% macro fail_with(message) -%}
-    {{ return(adapter.dispatch('fail_with', 'churn')(message)) }}
+{# A condition that stops the build with the user's sentence, on any row that has one. #}
+{% macro fail_on(problem) -%}
+    {{ return(adapter.dispatch('fail_on', 'churn')(problem)) }}
 {%- endmacro %}
 
-{% macro duckdb__fail_with(message) -%}
-    error({{ message }})
+{% macro duckdb__fail_on(problem) -%}
+    case when {{ problem }} is not null then error({{ problem }}) else false end
 {%- endmacro %}
 
 {% macro quoted(text) -%}

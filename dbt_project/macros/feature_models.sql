@@ -10,3 +10,28 @@
         'attribute_features',
     ]) }}
 {% endmacro %}
+
+{# Every feature column with its model and its kind: number, flag, category or list. #}
+{% macro feature_columns() %}
+    {% set found = {} %}
+    {% for name in feature_models() %}
+        {% set relation = ref(name) %}
+        {% for column in (adapter.get_columns_in_relation(relation) if execute else [])
+            if column.name != 'snapshot_id' %}
+            {% set type = column.dtype | upper %}
+            {% if column.name in found %}
+                {{ refuse("Feature `" ~ column.name ~ "` is in both " ~ found[column.name].model
+                    ~ " and " ~ name ~ ". Rename one.") }}
+            {% elif type.startswith(('DATE', 'TIME', 'INTERVAL')) %}
+                {{ refuse("Feature `" ~ column.name ~ "` in " ~ name ~ " is a " ~ type
+                    ~ ". Make it a number, such as days ago.") }}
+            {% endif %}
+            {% set kind = 'list' if type.endswith('[]')
+                else 'flag' if type == 'BOOLEAN'
+                else 'category' if type.startswith(('VARCHAR', 'ENUM'))
+                else 'number' %}
+            {% do found.update({column.name: {'name': column.name, 'model': name, 'kind': kind}}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found.values() | list) }}
+{% endmacro %}

@@ -11,3 +11,8 @@ from {{ relation }} as past
 inner join {{ ref('snapshots') }} as snapshots on past.customer_key = snapshots.customer_key
 where past.{{ day }} <= snapshots.cutoff_date
 {%- endmacro %}
+
+{# The row of `stg_attributes as profiles` that stood on a day. #}
+{% macro is_valid_on(day) -%}
+    coalesce(profiles.valid_from <= {{ day }}, true) and coalesce(profiles.valid_until > {{ day }}, true)
+{%- endmacro %}

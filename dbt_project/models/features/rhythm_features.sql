@@ -20,7 +20,8 @@ totals as (
         max(days_since_previous) as longest_gap_days,
         min_by(days_since_previous, days_ago) as last_gap_days,
         -- The coming half year, as it was a whole number of years ago.
-        count(case when days_ago % 365 >= 185 then 1 end) as same_season_purchases
+        count(case when days_ago % 365 >= 185 then 1 end) as same_season_purchases,
+        array_agg(days_ago) filter (where days_ago between 100 and 1900) as earlier_purchase_days
     from purchases
     group by snapshot_id
 )
@@ -40,5 +41,6 @@ select
     case when gaps > 1 then sqrt(gaps * gap_squares - gap_sum * gap_sum) / gap_sum end
         as gap_variation,
     recency_days * gaps / gap_sum as overdue_ratio,
-    same_season_purchases
+    same_season_purchases,
+    earlier_purchase_days
 from totals

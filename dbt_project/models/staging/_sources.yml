@@ -24,3 +24,15 @@ sources:
         description: What was read from each file and what was not, a sentence a row.
       - name: set_aside_rows
         description: Every input row that was not used, with the reason.
+
+  - name: last_build
+    description: >
+      What the last build left. The audit reads it as a source, so that selecting a feature and
+      its descendants does not start an audit.
+    schema: main
+    tables:
+      - name: training_set
+      - name: feature_catalog
+      - name: backtest_models
+      - name: predictions
+      - name: leaderboard

@@ -13,6 +13,4 @@ select
     snapshots.snapshot_id
 from {{ ref('snapshots') }} as snapshots
 inner join {{ ref('stg_attributes') }} as profiles on snapshots.customer_key = profiles.customer_key
-where
-    coalesce(profiles.valid_from <= snapshots.cutoff_date, true)
-    and coalesce(profiles.valid_until > snapshots.cutoff_date, true)
+where {{ is_valid_on('snapshots.cutoff_date') }}

@@ -36,6 +36,7 @@ ranked as (
 split as (
     select
         ranked.*,
+        settings.is_split_by_time,
         case
             when ranked.is_churned is null then null
             when not settings.is_split_by_time then cast(floor(5 * ranked.by_chance) as integer)
@@ -64,7 +65,8 @@ select
         as backtest_weight,
     case when fold < 3 then 'fit' when fold = 3 then 'validation' when fold = 4 then 'test' end
         as split,
-    fold,
+    -- The earliest rows have none before them, so two halves of their customers score each other.
+    case when is_split_by_time and fold = 0 and split.draw < 0.5 then -1 else fold end as fold,
     is_churned,
     duration
 from split

@@ -10,7 +10,7 @@ from scipy.special import expit
 from churn.learning.level import forecast
 from churn.learning.stored import Array, Stored, StoredArray
 
-RIDGE = 30
+RIDGE = 200
 LEVEL_RIDGE = 10
 Family = Literal["logistic", "poisson"]
 

@@ -75,9 +75,9 @@ def score(
     for batch in snapshots.to_arrow_reader(BATCH_ROWS):
         rows = pa.Table.from_batches([batch])
         scored += _lapsed(scorers[None], rows, SCORES_SCHEMA)
-        folds = np.nan_to_num(numbers(rows, "fold"), nan=-1)
+        folds = numbers(rows, "fold")
         for fold, scorer in scorers.items():
-            its_rows = rows.filter(flags(rows, "is_active") & (folds == (-1 if fold is None else fold)))
+            its_rows = rows.filter(flags(rows, "is_active") & (np.isnan(folds) if fold is None else folds == fold))
             if len(its_rows):
                 figures, explained = scorer.score(its_rows, settings)
                 if cox and not settings.label:

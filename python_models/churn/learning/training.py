@@ -11,7 +11,7 @@ from churn.learning.auditable import LogisticModel
 from churn.learning.challengers import BoostedModel, BuyTillYouDie, DecisionTree, RandomForest, RecencyAlone
 from churn.learning.data import TooLittleDataError, Training, in_split, numbers
 from churn.learning.hazard import HazardModel
-from churn.learning.logistic import FOLDS, row_losses
+from churn.learning.logistic import row_losses
 from churn.learning.model import Model
 from churn.learning.scorer import Scorer, Storable
 
@@ -96,7 +96,7 @@ def _without_fold(data: Training, fold: int) -> Training:
     folds = numbers(data.rows, "fold")
     if not data.settings.snapshot_date:
         return data.where(folds != fold)
-    return data.where(folds < fold)
+    return data.where(folds == 0 if fold < 0 else folds < fold)
 
 
 def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
@@ -104,7 +104,7 @@ def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
     name = models.filter("is_scoring_model")["model_name"].fetchall()[0][0]
     fits: dict[int | None, Training] = {None: data if data.settings.label else data.known_at(0)}
     if data.settings.label:
-        fits |= {fold: _without_fold(data, fold) for fold in range(FOLDS)}
+        fits |= {fold: _without_fold(data, fold) for fold in np.unique(data.rows['fold'].drop_null()).tolist()}
     records = []
     for fold, known in fits.items():
         try:
@@ -112,7 +112,7 @@ def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
         except TooLittleDataError as reason:
             if fold is None:
                 raise ChurnError(f"No model can be fitted: {reason}. Export more history.") from None
-            continue  # the earliest rows of a dated table have nothing before them
+            continue  # too few rows come before this fold of a dated table
         assert isinstance(model, Storable)
         records.append({"fold": fold, "model_name": name, "stored": Scorer.around(model, known).model_dump_json()})
     return pa.Table.from_pylist(records, SCORING_SCHEMA)

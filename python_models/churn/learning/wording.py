@@ -7,18 +7,13 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Feature:
     feature: str
-    description: str
+    label: str
     is_category: bool = False
     unit: str | None = None
     phrase: str | None = None
     counts_toward: str | None = None
     is_model_input: bool = True
     position: int = 0
-
-    @property
-    def label(self) -> str:
-        """The description's first sentence."""
-        return self.description.split(". ")[0].strip().rstrip(".")
 
     def quantity(self, value: float) -> str:
         if self.unit == "share":

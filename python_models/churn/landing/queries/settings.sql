@@ -5,6 +5,7 @@ select
     (facts ->> 'first_day')::date as first_day,
     (facts ->> 'window_days')::integer as window_days,
     (facts ->> 'period_days')::integer as period_days,
+    list_sort(list_distinct((facts -> 'horizons')::integer[])) as horizons,
     (facts ->> 'max_cutoffs')::integer as max_cutoffs,
     (facts ->> 'training_rows')::integer as training_rows,
     (facts ->> 'backtest_rows')::integer as backtest_rows,

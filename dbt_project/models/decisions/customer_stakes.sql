@@ -1,0 +1,46 @@
+with settings as (
+    select * from {{ source('landed', 'settings') }}
+),
+
+standing as (
+    select
+        snapshots.snapshot_id,
+        customers.customer_id,
+        snapshots.customer_key,
+        not snapshots.is_active or coalesce(labels.is_churned, false) as has_churned,
+        coalesce(contacts.do_not_contact, false) as do_not_contact
+    from {{ ref('snapshots') }} as snapshots
+    inner join {{ ref('stg_customers') }} as customers
+        on snapshots.customer_key = customers.customer_key
+    left join {{ ref('labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
+    left join {{ ref('stg_contacts') }} as contacts on customers.customer_id = contacts.customer_id
+    where snapshots.is_current
+),
+
+valued as (
+    select
+        standing.*,
+        case when not standing.has_churned then scores.churn_probability end as churn_probability,
+        case when not standing.has_churned then {{ customer_value('scores') }} end as customer_value
+    from standing
+    left join {{ ref('scores') }} as scores on standing.snapshot_id = scores.snapshot_id
+    cross join settings
+)
+
+select
+    snapshot_id,
+    customer_id,
+    has_churned,
+    do_not_contact,
+    churn_probability,
+    customer_value,
+    churn_probability * customer_value as stake,
+    case
+        when churn_probability is not null and not do_not_contact then row_number() over (
+            order by
+                do_not_contact asc,
+                coalesce(customer_value, 1) * churn_probability desc nulls last,
+                customer_key asc
+        )
+    end as stake_rank
+from valued

@@ -1,0 +1,46 @@
+with settings as (
+    select * from {{ source('landed', 'settings') }}
+),
+
+-- Thresholds are compared on one action: the plan's main one, among those open to everybody.
+main_action as (
+    select *
+    from {{ ref('action_summary') }}
+    order by capacity is null desc, expected_profit desc nulls last, cost / nullif(save_rate, 0), action
+    limit 1
+),
+
+valued as (
+    select
+        outcomes.snapshot_id,
+        outcomes.split,
+        coalesce(outcomes.backtest_weight, outcomes.training_weight) as weight,
+        outcomes.is_churned,
+        outcomes.recency_days,
+        scores.churn_probability,
+        {{ customer_value('scores') }} as customer_value
+    from {{ ref('backtest_scores') }} as scores
+    inner join {{ ref('training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    cross join settings
+    where outcomes.is_active
+)
+
+select
+    valued.snapshot_id,
+    valued.split,
+    valued.weight,
+    valued.is_churned,
+    valued.recency_days,
+    valued.churn_probability,
+    main_action.action,
+    round(
+        main_action.cost
+        / nullif(main_action.save_rate * avg(valued.customer_value) over (), 0), 10
+    ) as break_even,
+    {{ contact_profit('valued.churn_probability', 'valued.customer_value', 'main_action') }}
+        as expected_profit,
+    {{ contact_profit('cast(valued.is_churned as integer)', 'valued.customer_value', 'main_action') }}
+        as profit
+from valued
+cross join main_action
+where valued.customer_value is not null

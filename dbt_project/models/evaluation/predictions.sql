@@ -1,0 +1,25 @@
+with predicted as (
+    select
+        model_name,
+        unnest(snapshot_ids) as snapshot_id,
+        unnest(probabilities) as probability
+    from {{ ref('backtest_models') }}
+    union all
+    -- For the lapsed, to churn is to stay away, so the same metrics judge them.
+    select
+        'lapsed' as model_name,
+        snapshot_id,
+        1 - return_probability as probability
+    from {{ ref('backtest_scores') }}
+    where return_probability is not null
+)
+
+select
+    predicted.model_name,
+    predicted.snapshot_id,
+    outcomes.split,
+    outcomes.is_active,
+    predicted.probability,
+    outcomes.is_churned
+from predicted
+inner join {{ ref('training_set') }} as outcomes on predicted.snapshot_id = outcomes.snapshot_id

@@ -1,0 +1,36 @@
+with outcomes as (
+    select * from {{ ref('training_set') }}
+    where is_active and split is not null
+),
+
+levels as (
+    {%- for column in feature_columns() if column.kind != 'list' %}
+    {%- set cell = adapter.quote(column.name) %}
+    select
+        {{ quoted(column.name) }} as feature,
+        {{ column.kind != 'number' }} as is_category,
+        {% if column.kind == 'category' -%}
+        {{ cell }}
+        {%- elif column.kind == 'flag' -%}
+        case {{ cell }} when 1 then 'yes' when 0 then 'no' end
+        {%- else -%}
+        case when {{ cell }} is not null then 'on record' end
+        {%- endif %} as level,
+        count(*) as customers,
+        avg(cast(is_churned as integer)) as churn_rate
+    from outcomes
+    group by level
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+)
+
+select
+    levels.feature,
+    catalog.label,
+    levels.is_category,
+    levels.level,
+    levels.customers,
+    levels.churn_rate
+from levels
+inner join {{ ref('feature_catalog') }} as catalog on levels.feature = catalog.feature
+qualify count(*) over (partition by levels.feature) > 1

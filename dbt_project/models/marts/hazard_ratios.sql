@@ -1,0 +1,18 @@
+with ratios as (
+    select unnest(ratios) as ratio from {{ ref('survival_model') }}
+)
+
+select
+    catalog.feature,
+    catalog.label,
+    catalog.unit,
+    {%- for field in (
+        'level', 'compared_from', 'compared_to', 'hazard_ratio', 'ratio_low', 'ratio_high',
+        'p_value', 'proportionality_p_value'
+    ) %}
+    ratios.ratio.{{ field }},
+    {%- endfor %}
+    -- Many covariates are checked at once, so the usual 5% is shared among them.
+    ratios.ratio.proportionality_p_value >= 0.05 / count(*) over () as is_proportional
+from ratios
+inner join {{ ref('feature_catalog') }} as catalog on ratios.ratio.feature = catalog.feature

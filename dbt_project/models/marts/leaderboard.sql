@@ -1,0 +1,29 @@
+select
+    models.model_name,
+    models.is_scoring_model,
+    models.skipped_reason,
+    models.training_rows,
+    metrics.test_customers,
+    metrics.roc_auc,
+    {#- least() skips a null, so an unknown margin needs its own case. #}
+    case when metrics.roc_auc_margin is not null then greatest(0, metrics.roc_auc - metrics.roc_auc_margin) end
+        as roc_auc_low,
+    case when metrics.roc_auc_margin is not null then least(1, metrics.roc_auc + metrics.roc_auc_margin) end
+        as roc_auc_high,
+    case
+        when models.is_scoring_model then null
+        when metrics.auc_advantage > metrics.auc_advantage_margin then 'better'
+        when metrics.auc_advantage < -metrics.auc_advantage_margin then 'worse'
+        when metrics.auc_advantage is not null then 'within noise'
+    end as against_scoring_model,
+    metrics.pr_auc,
+    metrics.brier,
+    metrics.log_loss,
+    metrics.predicted_churn_rate,
+    metrics.actual_churn_rate,
+    metrics.accuracy,
+    metrics.precision,
+    metrics.recall,
+    metrics.f1
+from {{ ref('backtest_models') }} as models
+left join {{ ref('model_metrics') }} as metrics on models.model_name = metrics.model_name

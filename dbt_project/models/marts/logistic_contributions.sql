@@ -1,0 +1,43 @@
+{{ config(materialized='view', meta={'publish_as_view': true}) }}
+
+{% set columns = feature_columns() %}
+
+-- Names are unqualified, so that the view works in the published file too.
+with cells as (
+    select
+        customers.customer_id,
+        terms.*,
+        {%- for name, type, kinds in [('number', 'double', ('number', 'flag')), ('category', 'text', ('category',))] %}
+        case terms.feature
+            {%- for column in columns if column.kind in kinds %}
+            when {{ quoted(column.name) }} then cast(customers.{{ adapter.quote(column.name) }} as {{ type }})
+            {%- endfor %}
+        end as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ ref('customer_features').identifier }} as customers
+    -- A labelled row is scored by the fit that left its fold out, where there is one.
+    inner join {{ ref('logistic_coefficients').identifier }} as terms
+        on terms.fold is not distinct from if(
+            (select count(fold) > 0 from {{ ref('logistic_coefficients').identifier }}), customers.fold, null
+        )
+),
+
+design as (
+    select
+        *,
+        case kind
+            when 'intercept' then 1
+            when 'number' then (coalesce(number, median) - mean) / scale
+            when 'missing' then if(number is null and category is null, 1, 0)
+            when 'level' then if(category = level, 1, 0)
+        end as term_value
+    from cells
+)
+
+select
+    customer_id,
+    label,
+    term_value,
+    coefficient,
+    term_value * coefficient as log_odds
+from design

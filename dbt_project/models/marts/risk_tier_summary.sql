@@ -1,0 +1,31 @@
+with tiers as (
+    select * from {{ ref('tiers') }}
+),
+
+totals as (
+    select
+        risk_tier,
+        count(*) as customers,
+        avg(churn_probability) as mean_churn_probability,
+        sum(churn_probability) as expected_churners,
+        sum(revenue_at_risk) as revenue_at_risk,
+        sum(churn_probability * customer_value) as value_at_risk
+    from {{ ref('customer_risk') }}
+    group by risk_tier
+)
+
+select
+    coalesce(tiers.risk_tier, totals.risk_tier) as risk_tier,
+    cast(row_number() over (order by tiers.tier_rank nulls last, totals.risk_tier) as integer)
+        as tier_rank,
+    tiers.lower_bound,
+    tiers.upper_bound,
+    tiers.tier_action,
+    coalesce(totals.customers, 0) as customers,
+    coalesce(totals.customers, 0) / sum(totals.customers) over () as customer_share,
+    totals.mean_churn_probability,
+    totals.expected_churners,
+    totals.revenue_at_risk,
+    totals.value_at_risk
+from tiers
+full outer join totals on tiers.risk_tier = totals.risk_tier

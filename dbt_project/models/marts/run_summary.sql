@@ -1,0 +1,60 @@
+with settings as (
+    select * from {{ source('landed', 'settings') }}
+),
+
+risk as (
+    select
+        cast(sum(customers) as bigint) as customers,
+        cast(sum(if(lower_bound is null, 0, customers)) as bigint) as active_customers,
+        sum(expected_churners) as expected_churners,
+        sum(revenue_at_risk) as revenue_at_risk,
+        sum(value_at_risk) as value_at_risk
+    from {{ ref('risk_tier_summary') }}
+),
+
+plan as (
+    select
+        cast(sum(customers) as bigint) as contacts,
+        sum(total_cost) as contact_cost,
+        sum(expected_profit) as expected_profit
+    from {{ ref('action_summary') }}
+),
+
+-- The window is too short if most repeat revenue comes after a silence that it calls churn.
+advice as (
+    select
+        max(if(options.silent_days = settings.window_days, options.late_revenue_share, null))
+            as late_revenue_share,
+        min(if(options.late_revenue_share < 0.2, options.silent_days, 730)) as long_enough
+    from {{ ref('window_options') }} as options
+    cross join settings
+)
+
+select
+    settings.as_of,
+    settings.first_day,
+    settings.window_days,
+    settings.is_generated,
+    settings.is_labelled,
+    (select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs where cutoffs.is_backtest)
+        as backtest_date,
+    risk.*,
+    plan.*,
+    settings.margin_rate,
+    settings.customer_value,
+    settings.budget,
+    advice.late_revenue_share,
+    case
+        when advice.late_revenue_share > 0.5 and advice.long_enough > settings.window_days
+            then advice.long_enough
+    end as suggested_window_days,
+    survival.customers as cox_customers,
+    survival.events as cox_events,
+    survival.concordance as cox_concordance,
+    survival.skipped_reason as cox_skipped_reason,
+    settings.all_settings
+from settings
+cross join risk
+cross join plan
+cross join advice
+cross join {{ ref('survival_model') }} as survival

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+select * from {{ source('landed', 'set_aside_rows') }}

@@ -1,0 +1,47 @@
+with settings as (
+    select * from {{ source('landed', 'settings') }}
+),
+
+-- What each customer did in the window before the cutoff.
+repeated as (
+    select
+        history.snapshot_id,
+        count(*) as purchases,
+        sum(history.spend) as revenue
+    from {{ ref('purchase_history') }} as history
+    inner join {{ ref('backtest_scores') }} as scores on history.snapshot_id = scores.snapshot_id
+    cross join settings
+    where history.days_ago < settings.window_days
+    group by history.snapshot_id
+),
+
+forecasts as (
+    {%- for measure in ('purchases', 'revenue') %}
+    {%- for method, forecast in [
+        ('hazard_xgboost', 'scores.expected_' ~ measure ~ '_window'),
+        ('mbg_nbd', 'scores.mbg_nbd_' ~ measure),
+        ('same_as_before', 'repeated.' ~ measure)
+    ] %}
+    select
+        '{{ measure }}' as measure,
+        '{{ method }}' as method,
+        outcomes.backtest_weight as weight,
+        cast({{ forecast }} as double) as forecast,
+        cast(outcomes.{{ measure }}_in_window as double) as actual
+    from {{ ref('backtest_scores') }} as scores
+    inner join {{ ref('training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    inner join repeated on scores.snapshot_id = repeated.snapshot_id
+    {{ 'union all' if not (loop.last and measure == 'revenue') }}
+    {%- endfor %}
+    {%- endfor %}
+)
+
+select
+    measure,
+    method,
+    avg(abs(forecast - actual)) as mean_absolute_error,
+    sum(weight * forecast) as predicted_total,
+    sum(weight * actual) as actual_total
+from forecasts
+where forecast is not null
+group by measure, method

@@ -1,0 +1,5 @@
+from churn.publishing.publish import publish
+
+
+def model(dbt, session):
+    return publish(session, dbt.ref("data_dictionary"))

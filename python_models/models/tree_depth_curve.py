@@ -1,0 +1,7 @@
+from churn.inspection.rules import depth_curve
+from churn.learning.data import Training
+
+
+def model(dbt, session):
+    data = Training.read(dbt.ref("training_set"), dbt.ref("feature_catalog"), dbt.source("landed", "settings"))
+    return depth_curve(data)

@@ -1,0 +1,16 @@
+with problems as (
+    select
+        case
+            when count(labels.is_churned) > 0 and count(case when labels.is_churned then 1 end) = 0
+                then concat(
+                    'Nobody churns: no customer ever went ', max(settings.window_days), ' days without ',
+                    'buying, so there is nothing to learn. Check that the export includes former ',
+                    'customers, or choose a shorter window with --set window_days=DAYS.'
+                )
+        end as problem
+    from {{ ref('labels') }} as labels
+    cross join {{ source('landed', 'settings') }} as settings
+)
+
+select problem from problems
+where {{ fail_on('problem') }}
