@@ -59,14 +59,14 @@ def _cause(message: str) -> str:
 
 
 def build(
-    project: Path, folder: Folder, on_step: Callable[[str, int, int], None], select: Sequence[str] = ()
+    project: Path, folder: Folder, on_step: Callable[[str], None], select: Sequence[str] = ()
 ) -> None:
     """`dbt build` on a prepared folder. It writes nowhere else."""
 
     def report(event: EventMsg) -> None:
         if event.info.name == "LogStartLine":
             data: Any = event.data
-            on_step(data.node_info.node_name, data.index, data.total)
+            on_step(data.node_info.node_name)
 
     arguments = [
         *("build", "--project-dir", str(project), "--profiles-dir", str(project)),

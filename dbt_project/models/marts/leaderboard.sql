@@ -1,3 +1,11 @@
+with calibration as (
+    select
+        model_name,
+        avg(abs(predicted_churn_rate - actual_churn_rate)) as calibration_error
+    from {{ ref('backtest_deciles') }}
+    group by model_name
+)
+
 select
     models.model_name,
     models.is_scoring_model,
@@ -19,6 +27,7 @@ select
     metrics.pr_auc,
     metrics.brier,
     metrics.log_loss,
+    calibration.calibration_error,
     metrics.predicted_churn_rate,
     metrics.actual_churn_rate,
     metrics.accuracy,
@@ -27,3 +36,4 @@ select
     metrics.f1
 from {{ ref('backtest_models') }} as models
 left join {{ ref('model_metrics') }} as metrics on models.model_name = metrics.model_name
+left join calibration on models.model_name = calibration.model_name

@@ -16,7 +16,8 @@ plan as (
     select
         cast(sum(customers) as bigint) as contacts,
         sum(total_cost) as contact_cost,
-        sum(expected_profit) as expected_profit
+        sum(expected_profit) as expected_profit,
+        min(cost / nullif(save_rate, 0)) as break_even_stake
     from {{ ref('action_summary') }}
 ),
 
@@ -39,7 +40,10 @@ select
     (select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs where cutoffs.is_backtest)
         as backtest_date,
     risk.*,
-    plan.*,
+    plan.contacts,
+    plan.contact_cost,
+    plan.expected_profit,
+    round(plan.break_even_stake / settings.customer_value, 10) as break_even_probability,
     settings.margin_rate,
     settings.customer_value,
     settings.budget,

@@ -4,7 +4,7 @@ with described (position, feature, sentence, kind, unit, phrase, counts_toward, 
     values
     {%- for column in feature_columns() %}
     {%- set docs = nodes[column.model].columns.get(column.name, {}) %}
-    {%- set meta = docs.get('meta', {}) %}
+    {%- set meta = docs.get('config', {}).get('meta', {}) %}
     (
         {{ loop.index }},
         {{ quoted(column.name) }},

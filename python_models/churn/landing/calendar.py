@@ -102,3 +102,18 @@ def require_history(calendar: Calendar, window_days: int, file: str) -> None:
             f"{calendar.as_of}, and a {window_days}-day window needs {needed}. "
             f"Export more{shorter if history >= SHORTEST_HISTORY_DAYS else ''}."
         )
+
+
+def abilities(calendar: Calendar, window_days: int) -> list[dict[str, str | int]]:
+    """What so much history allows, and how many days short it is of the rest."""
+    history = (calendar.as_of - calendar.first_day).days
+    window = -(-window_days // PERIOD_DAYS) * PERIOD_DAYS
+    first_cutoff = PERIOD_DAYS // 2
+    needs = {
+        "churn probabilities, reasons and actions": 0,
+        "a backtest of them": first_cutoff + PERIOD_DAYS + window,
+        "a comparison with the four classifiers": first_cutoff + 2 * window,
+        "the chance of not lapsing within a year": first_cutoff + 13 * PERIOD_DAYS,
+        "a forecast of the season": first_cutoff + 12 * PERIOD_DAYS,
+    }
+    return [{"name": name, "days_short": max(0, days - history)} for name, days in needs.items()]

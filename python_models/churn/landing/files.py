@@ -16,7 +16,7 @@ from typing import TextIO
 import duckdb
 
 from churn.errors import ChurnError
-from churn.landing.sql import Connection, literal, render, rows, scalar
+from churn.landing.sql import Connection, literal, quoted, render, rows, scalar
 from churn.settings import Reading
 
 MAX_COLUMNS = 2_000
@@ -186,8 +186,7 @@ def _database_table(db: Connection, path: Path, wanted: str | None) -> Table:
         ).fetchall()
     }
     parts = found[_choose(path, "table", list(found), wanted)]
-    quoted = ".".join('"' + part.replace('"', '""') + '"' for part in parts)
-    return Typed(db, path, f"{alias}.{quoted}", "row_number() over ()")
+    return Typed(db, path, ".".join([alias, *map(quoted, parts)]), "row_number() over ()")
 
 
 def _cell_text(cell: object) -> object:

@@ -25,6 +25,10 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def rows(db: Connection, query: str) -> list[dict[str, Any]]:
     result = db.execute(query)
     names = [column[0] for column in result.description]

@@ -1,0 +1,1 @@
+"""Turns built marts into what users open: the database, Parquet, the contact list and the report."""

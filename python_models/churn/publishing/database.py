@@ -1,0 +1,80 @@
+"""Copies the marts out of the working file, in forms that older tools can read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from duckdb import DuckDBPyRelation
+
+from churn.landing.sql import Connection, literal, quoted, rows, scalar
+
+# A spreadsheet runs a cell that starts with one of these.
+_FORMULA = r"^(\s*[=+\-@\t\r])"
+
+
+@dataclass(frozen=True)
+class Mart:
+    name: str
+    is_view: bool
+    order_by: str | None
+    descriptions: dict[str | None, str]  # by column; under None, the mart's own
+
+
+def read_marts(dictionary: DuckDBPyRelation) -> list[Mart]:
+    entries = dictionary.order("position").select("mart, is_view, order_by, column_name, description")
+    return [
+        Mart(*mart, {column: text for *_, column, text in its_entries})
+        for mart, its_entries in groupby(entries.fetchall(), key=lambda entry: entry[:3])
+    ]
+
+
+@contextmanager
+def using(db: Connection, path: Path) -> Iterator[str]:
+    """Makes `path` the default database, and yields the name of the one that was."""
+    working = scalar(db, "select current_database()")
+    # The drivers in BI tools cannot open DuckDB 2.0's own format.
+    db.execute(f"attach {literal(path)} as draft (storage_version 'v1.0.0'); use draft")
+    try:
+        yield working
+        db.execute("checkpoint draft")
+    finally:
+        db.execute(f"use {quoted(working)}; detach draft")
+
+
+def copy_marts(db: Connection, working: str, marts: Sequence[Mart]) -> None:
+    for mart in sorted(marts, key=lambda mart: mart.is_view):
+        name = quoted(mart.name)
+        if mart.is_view:
+            is_it = f"database_name = {literal(working)} and view_name = {literal(mart.name)}"
+            db.execute(scalar(db, f"select sql from duckdb_views() where {is_it}"))
+        else:
+            order = f"order by {mart.order_by}" if mart.order_by else ""
+            db.execute(f"create table {name} as from {quoted(working)}.main.{name} {order}")
+    db.begin()
+    for mart in marts:
+        name, kind = quoted(mart.name), "view" if mart.is_view else "table"
+        db.execute(f"comment on {kind} {name} is {literal(mart.descriptions[None])}")
+        for column in db.table(name).columns:
+            if text := mart.descriptions.get(column):
+                db.execute(f"comment on column {name}.{quoted(column)} is {literal(text)}")
+    db.commit()
+
+
+def write_parquet(db: Connection, mart: str, path: Path) -> None:
+    db.execute(f"copy {quoted(mart)} to {literal(path)} (format parquet, preserve_order true)")
+
+
+def write_contacts(db: Connection, path: Path) -> None:
+    cells = []
+    for column in rows(db, "describe contact_list"):
+        name = cell = quoted(column["column_name"])
+        if column["column_type"] == "VARCHAR":
+            cell = f"regexp_replace({name}, {literal(_FORMULA)}, '''\\1')"
+        elif column["column_type"] == "DOUBLE":
+            cell = f"round({name}, 4)"
+        cells.append(f"{cell} as {name}")
+    # Quoting every cell keeps it whole in a spreadsheet that splits on semicolons.
+    query = f"select {', '.join(cells)} from contact_list order by contact_rank"
+    db.execute(f"copy ({query}) to {literal(path)} (header, force_quote *, preserve_order true)")

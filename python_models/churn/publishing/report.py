@@ -1,0 +1,55 @@
+"""Renders report.html from the published marts, and from nothing else."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import vl_convert
+import yaml
+
+from churn.landing.sql import Connection, rows
+from churn.templating import FILTERS
+
+LISTED_CONTACTS = 1000
+_WHOLE_MARTS = (
+    *("risk_tier_summary", "action_summary", "leaderboard", "backtest_deciles", "backtest_curves"),
+    *("value_backtest", "return_backtest", "profit_curve", "profit_strategies"),
+    *("feature_importance", "partial_dependence", "tree_rules", "tree_depth_curve"),
+    *("logistic_coefficients", "logistic_penalties", "hazard_ratios", "survival_curves"),
+    *("cohort_retention", "window_options", "churn_by_category", "data_account", "audit_checks"),
+)
+
+
+def _read(db: Connection) -> dict[str, Any]:
+    present = {name for (name,) in db.execute("show tables").fetchall()}
+    marts: dict[str, Any] = {
+        name: rows(db, f"from {name}") if name in present else [] for name in _WHOLE_MARTS
+    }
+    # Reports get forwarded, so emails and names stay out.
+    contacts = "select * exclude (email, name) from contact_list order by contact_rank"
+    marts["contacts"] = rows(db, f"{contacts} limit {LISTED_CONTACTS}")
+    marts["run"] = rows(db, "from run_summary")[0]
+    return marts
+
+
+def write_report(db: Connection, path: Path) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= FILTERS
+    environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
+    marts = _read(db)
+    charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
+    page = environment.get_template("report.html").render(
+        **marts,
+        settings=json.loads(marts["run"]["all_settings"]),
+        charts=yaml.safe_load(charts),
+        vega=vl_convert.javascript_bundle().replace("</script", r"<\/script"),
+    )
+    path.write_text(page, encoding="utf-8")
