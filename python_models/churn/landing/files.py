@@ -201,7 +201,7 @@ def _sheet(db: Connection, path: Path, wanted: str | None, score: HeaderScore, t
 
     sheets = {}
     try:
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
+        with CalamineWorkbook.from_path(path) as workbook:
             for name in workbook.sheet_names:
                 cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
                 if cells:

@@ -99,7 +99,7 @@ def at_risk(rows: pa.Table, reach: Array | int) -> tuple[Array, Array, Array]:
     """(snapshot, period, bought) for each period that has passed with no purchase before it."""
     first = first_purchase_period(rows)
     count = np.minimum(np.minimum(first + 1, periods_observed(rows)), reach)
-    snapshot, period = np.nonzero(np.arange(np.max(reach)) < count[:, None])
+    snapshot, period = np.nonzero(np.arange(np.max(reach, initial=0)) < count[:, None])
     return snapshot, period, (period == first[snapshot]).astype(np.float64)
 
 

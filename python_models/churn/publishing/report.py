@@ -42,12 +42,13 @@ def write_report(db: Connection, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= FILTERS
+    environment.filters |= FILTERS | {"lookup": lambda key, names: names.get(key, key)}
     environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
     marts = _read(db)
     charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
     page = environment.get_template("report.html").render(
         **marts,
+        listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
         vega=vl_convert.javascript_bundle().replace("</script", r"<\/script"),

@@ -5,7 +5,7 @@ select
     -- A quote left open turns the rows after it into one cell.
     list_bool_or([
         length(line) - length(replace(line, {{ delimiter }}, '')) >= {{ width - 1 }}
-        for line in string_split(concat_ws(' ', *columns('^c[0-9]+$')), chr(10))[2:]
+        for line in string_split(concat_ws(' '{% for at in range(width) %}, c{{ at }}{% endfor %}), chr(10))[2:]
     ]) as swallows_rows,
     {%- endif %}
     coalesce(trim(c{{ width }}) <> '', false) as is_ragged

@@ -1,1 +1,227 @@
-x
+# The report's charts, in Vega-Lite. `mart` names the table that each one draws.
+model_names:
+  hazard_xgboost: Hazard XGBoost
+  logistic_regression: Logistic regression
+  decision_tree: Decision tree
+  random_forest: Random forest
+  xgboost: XGBoost
+  mbg_nbd: MBG/NBD
+  recency: Recency alone
+  same_as_before: The same as the window before
+
+style:
+  font: system-ui, sans-serif
+  view: {stroke: null}
+  mark: {color: &blue "#1f5fbf", tooltip: true}
+  axis: {labelColor: &soft "#5b6675", titleColor: *soft, titleFontWeight: 400, labelFontSize: 11,
+         titleFontSize: 12, gridColor: "#eceff3", domain: false, ticks: false, labelPadding: 6, tickCount: 5}
+  legend: {orient: bottom, title: null, labelFontSize: 12, labelColor: *soft, symbolType: stroke}
+  range: {category: [*blue, "#e08a1e", "#8b95a5"]}
+
+parts:
+  - &share {type: quantitative, axis: {format: "%"}, scale: {domain: [0, 1]}}
+  - &compared
+    - filter: datum.model_name == scorer || indexof(['recency', 'mbg_nbd'], datum.model_name) >= 0
+    - {calculate: "datum.model_name == scorer ? '' : datum.model_name", as: rank}
+  - &by_model {field: model, type: nominal, sort: {field: rank, op: min}}
+  - &guide {type: line, color: "#b4bcc8", strokeDash: [4, 4], strokeWidth: 1, tooltip: null}
+  - &diagonal
+    data: {values: [{at: 0}, {at: 1}]}
+    mark: *guide
+    encoding: {x: {field: at, type: quantitative}, y: {field: at, type: quantitative}}
+  - &no_effect
+    data: {values: [{at: 1}]}
+    mark: {type: rule, color: "#8b95a5", strokeDash: [3, 3], tooltip: null}
+    encoding: {x: {field: at, type: quantitative}}
+  # Long names go above their marks, where a phone has room for them.
+  - &named
+    field: name
+    type: nominal
+    title: null
+    sort: {field: rank}
+    axis: {labelAlign: left, labelBaseline: bottom, labelPadding: 0, labelOffset: -5, labelFontSize: 12,
+           labelLimit: {expr: width}, labelColor: "#1c2430", maxExtent: 0, zindex: 1}
+  - &ratio {type: quantitative, scale: {type: log, nice: false, padding: 12}, axis: {format: ~g, grid: false}}
+
+specs:
+  roc:
+    mart: backtest_curves
+    layer:
+      - *diagonal
+      - transform: *compared
+        mark: line
+        encoding:
+          x: {<<: *share, field: false_positive_rate, title: Stayers flagged}
+          y: {<<: *share, field: recall, title: Churners flagged}
+          order: {field: share_flagged}
+          color: *by_model
+
+  precision:
+    mart: backtest_curves
+    transform: *compared
+    mark: line
+    encoding:
+      x: {<<: *share, field: recall, title: Churners flagged}
+      y: {<<: *share, field: precision, title: Flagged who churned}
+      order: {field: share_flagged}
+      color: *by_model
+
+  reliability:
+    mart: backtest_deciles
+    layer:
+      - *diagonal
+      - transform: *compared
+        mark: {type: line, point: true}
+        encoding:
+          x: {<<: *share, field: predicted_churn_rate, title: Predicted churn}
+          y: {<<: *share, field: actual_churn_rate, title: Actual churn}
+          color: *by_model
+
+  gains:
+    mart: backtest_curves
+    layer:
+      - *diagonal
+      - transform: *compared
+        mark: line
+        encoding:
+          x: {<<: *share, field: share_flagged, title: Customers contacted}
+          y: {<<: *share, field: recall, title: Churners reached}
+          color: *by_model
+
+  profit:
+    mart: profit_curve
+    encoding:
+      x: {field: threshold, type: quantitative, title: Contact those above}
+      y: {field: profit, type: quantitative, title: Profit}
+    layer:
+      - mark: line
+      - {transform: [{filter: datum.is_best}], mark: {type: circle, size: 90, color: "#e08a1e", opacity: 1}}
+
+  importance:
+    mart: feature_importance
+    height: {step: 32}
+    transform:
+      - {window: [{op: row_number, as: rank}], sort: [{field: brier_increase, order: descending}]}
+      - filter: datum.rank <= 10 && datum.brier_increase > 0
+      - {calculate: datum.label, as: name}
+    mark: {type: bar, height: 8}
+    encoding:
+      x: {field: brier_increase, type: quantitative, title: Increase in Brier score, axis: {grid: false}}
+      y: *named
+
+  odds:
+    mart: logistic_coefficients
+    height: {step: 32}
+    layer:
+      - *no_effect
+      - transform:
+          - filter: datum.kind != 'intercept'
+          - {calculate: -abs(datum.coefficient), as: size}
+          - {window: [{op: row_number, as: rank}], sort: [{field: size}]}
+          - filter: datum.rank <= 10
+          - {calculate: datum.label, as: name}
+        mark: {type: bar, height: 8}
+        encoding:
+          x: {<<: *ratio, field: odds_ratio, title: Odds ratio}
+          x2: {datum: 1}
+          y: *named
+          color: &direction {condition: {test: "(datum.odds_ratio || datum.hazard_ratio) > 1", value: "#c4322b"}, value: *blue}
+
+  dependence:
+    mart: partial_dependence
+    height: 130
+    mark: {type: line, point: true}
+    encoding:
+      x: {field: value, type: quantitative, title: null}
+      y: &risk {field: churn_probability, type: quantitative, title: null, axis: {format: "%"}}
+
+  dependence_by_level:
+    mart: partial_dependence
+    height: {step: 22}
+    mark: {type: bar, height: 10}
+    encoding:
+      x: *risk
+      y: {field: level, type: nominal, title: null, sort: -x, axis: {labelLimit: 120}}
+
+  category:
+    mart: churn_by_category
+    height: {step: 22}
+    transform:
+      - {window: [{op: row_number, as: rank}], sort: [{field: customers, order: descending}]}
+      - filter: datum.rank <= 10
+      - {calculate: "truncate(datum.level || 'missing', 20) + ' (' + format(datum.customers, ',') + ')'", as: name}
+    mark: {type: bar, height: 10}
+    encoding:
+      x: {<<: *risk, field: churn_rate}
+      y: {field: name, type: nominal, title: null, sort: -x}
+
+  depth:
+    mart: tree_depth_curve
+    height: 180
+    transform:
+      - fold: [training_auc, test_auc]
+      - {calculate: "datum.key == 'test_auc' ? 'Test' : 'Training'", as: rows}
+    mark: {type: line, point: true}
+    encoding:
+      x: {field: depth, type: ordinal, title: Depth, axis: {labelAngle: 0}}
+      y: {field: value, type: quantitative, title: ROC-AUC, scale: {zero: false}}
+      color: {field: rows, type: nominal}
+
+  penalty:
+    mart: logistic_penalties
+    height: 180
+    transform:
+      - {calculate: datum.log_loss - datum.standard_error, as: low}
+      - {calculate: datum.log_loss + datum.standard_error, as: high}
+    encoding:
+      x: {field: penalty, type: quantitative, title: λ, scale: {type: log}, axis: {format: ~g, values: [0.00001, 0.0001, 0.001, 0.01, 0.1, 1]}}
+      y: {field: log_loss, type: quantitative, title: Log loss ± standard error, scale: {zero: false}}
+    layer:
+      - mark: {type: line, point: true}
+      - {mark: rule, encoding: {y: {field: low}, y2: {field: high}}}
+
+  hazards:
+    mart: hazard_ratios
+    height: {step: 32}
+    layer:
+      - *no_effect
+      - transform:
+          - {window: [{op: row_number, as: rank}], sort: [{field: p_value}]}
+          - filter: datum.rank <= 10
+          - {calculate: "datum.unit == 'share' ? '.0%' : ',.2~r'", as: style}
+          - calculate: >-
+              datum.label + ': ' + (datum.level
+              || format(datum.compared_to, datum.style) + ' against ' + format(datum.compared_from, datum.style))
+            as: name
+        encoding: {y: *named, color: *direction}
+        layer:
+          - mark: {type: rule, strokeWidth: 2}
+            encoding: {x: {<<: *ratio, field: ratio_low, title: Hazard ratio}, x2: {field: ratio_high}}
+          - mark: {type: circle, size: 60, opacity: 1}
+            encoding: {x: {field: hazard_ratio, type: quantitative}}
+
+  survival:
+    mart: survival_curves
+    mark: {type: line, interpolate: step-after}
+    encoding:
+      x: {field: duration, type: quantitative, title: null}
+      y: {<<: *share, field: survival, title: null}
+      color:
+        field: risk_tier
+        type: nominal
+        scale: {domain: {expr: tiers}, range: ["#c4322b", "#e08a1e", "#6fa3d8", *blue, "#5b6675"]}
+
+  cohorts:
+    mart: cohort_retention
+    height: {step: 20}
+    transform:
+      - filter: datum.quarters_later >= 1 && datum.quarters_later <= 12
+      - {calculate: "utcFormat(toDate(datum.cohort), '%Y Q%q')", as: name}
+    encoding:
+      x: {field: quarters_later, type: ordinal, title: Quarters later, axis: {labelAngle: 0}}
+      y: {field: name, type: ordinal, title: null}
+    layer:
+      - mark: {type: rect, stroke: white}
+        encoding: {color: {field: buying_share, type: quantitative, legend: null, scale: {domain: [0, 1], range: ["#f4f6f9", "#5b93dd"]}}}
+      - mark: {type: text, color: "#1c2430", fontSize: 10}
+        encoding: {text: {field: buying_share, format: .0%}}
