@@ -71,7 +71,8 @@ def build(
     arguments = [
         *("build", "--project-dir", str(project), "--profiles-dir", str(project)),
         *("--target-path", str(folder.work / "target"), "--log-path", str(folder.work / "logs")),
-        *("--vars", json.dumps({"out": "."}), "--log-level", "none", "--no-write-json"),
+        *("--vars", json.dumps({"out": "."}), "--no-write-json"),
+        *("--log-level", "none", "--log-level-file", "info"),
         *("--exclude-resource-type", "unit_test", *select),
     ]
     # Working from the folder keeps its name out of dbt's Jinja and URL parsing.

@@ -120,6 +120,9 @@ models:
       - name: return_rate
         description: Return rate. Returned lines over lines bought.
         config: {meta: {unit: share, phrase: "returns {} of lines"}}
+      - name: refunded_share
+        description: Share of spend refunded.
+        config: {meta: {unit: share, counts_toward: return_rate}}
       - name: online_share
         description: Share of lines bought online.
         config: {meta: {unit: share, phrase: "buys {} online"}}

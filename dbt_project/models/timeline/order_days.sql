@@ -7,6 +7,7 @@ with days as (
         cast(sum(case when is_purchase then discount end) as decimal(18, 4)) as discount,
         cast(sum(case when is_purchase then cast(is_online as integer) end) as integer)
             as online_lines,
+        cast(sum(case when is_return then -amount end) as decimal(18, 4)) as refunds,
         cast(count(case when is_return then 1 end) as integer) as returned_lines
     from {{ ref('stg_transactions') }}
     group by customer_key, order_date

@@ -128,7 +128,7 @@ def audit(data: Training, backtested: Scorer | None, predictions: pa.Table, lead
     checks: list[Check] = [("A logistic model was fitted", "needs more history", np.inf, 0)]
     if backtested and isinstance(backtested.model, LogisticModel):
         checks = [
-            *_model_checks(data.before_the_test(), backtested.model, data.test_rows),
+            *_model_checks(data.before_the_test().plain, backtested.model, data.test_rows),
             *_metric_checks(predictions, leaderboard),
         ]
     rows = [(at, *check, bool(check[2] < check[3])) for at, check in enumerate(checks, 1)]

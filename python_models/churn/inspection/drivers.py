@@ -1,5 +1,6 @@
 """What the scoring model leans on, measured on backtest rows that it never saw."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,12 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
 from churn.learning.data import Training, numbers, thinned
-from churn.learning.encoding import common_levels, varying
+from churn.learning.encoding import common_levels, level_codes, varying
 from churn.learning.scorer import Scorer
+from churn.learning.stored import Array
+from churn.learning.wording import Feature
 
-IMPORTANCE_ROWS, DEPENDENCE_ROWS, LEADING = 3000, 500, 6
+IMPORTANCE_ROWS, DEPENDENCE_ROWS, LEADING, GRID_POINTS = 3000, 500, 6, 10
 IMPORTANCE_SCHEMA = pa.schema(
     {"feature": pa.string(), "label": pa.string(), "brier_increase": pa.float64(), "standard_error": pa.float64()}
 )
@@ -26,8 +29,15 @@ DEPENDENCE_SCHEMA = pa.schema(
 )
 
 
-def _with(rows: pa.Table, name: str, column: Any) -> pa.Table:
-    return rows.set_column(rows.schema.get_field_index(name), name, column)
+def _topic(data: Training, leader: str) -> list[str]:
+    """Features that say the same thing move together; one alone would describe nobody real."""
+    return [f.feature for f in data.features if leader in (f.feature, f.counts_toward)]
+
+
+def _borrowing(rows: pa.Table, names: list[str], lenders: pa.Table) -> pa.Table:
+    for name in names:
+        rows = rows.set_column(rows.schema.get_field_index(name), name, lenders[name])
+    return rows
 
 
 def permutation_importance(data: Training, scorer: Scorer | None) -> pa.Table:
@@ -36,39 +46,40 @@ def permutation_importance(data: Training, scorer: Scorer | None) -> pa.Table:
         return IMPORTANCE_SCHEMA.empty_table()
     outcome = numbers(rows, "is_churned")
     errors = (scorer.model.predict(rows) - outcome) ** 2
-    shuffle = np.random.default_rng(data.settings.seed).permutation(len(rows))
+    others = rows.take(np.random.default_rng(data.settings.seed).permutation(len(rows)))
     records = []
-    for feature in varying(rows, data.features):
-        shuffled = _with(rows, feature.feature, rows[feature.feature].take(shuffle))
+    for feature in varying(rows, data.plain.features):
+        shuffled = _borrowing(rows, _topic(data, feature.feature), others)
         harm = (scorer.model.predict(shuffled) - outcome) ** 2 - errors
         values = (feature.feature, feature.label, harm.mean(), harm.std(ddof=1) / np.sqrt(len(harm)))
         records.append(dict(zip(IMPORTANCE_SCHEMA.names, values, strict=True)))
     return pa.Table.from_pylist(records, IMPORTANCE_SCHEMA)
 
 
+def _grid(feature: Feature, rows: pa.Table) -> Iterator[tuple[dict[str, Any], Array]]:
+    """Points to try, each with the rows that are at or nearest it."""
+    if feature.is_category:
+        levels = common_levels(rows[feature.feature])[:GRID_POINTS]
+        codes = level_codes(rows[feature.feature], levels)
+        for code, level in enumerate(levels):
+            yield {"level": level}, np.flatnonzero(codes == code)
+    elif not np.isnan(values := numbers(rows, feature.feature)).all():
+        shares = np.linspace(0.02, 0.98, GRID_POINTS)
+        for value in np.unique(np.nanquantile(values, shares, method="nearest")):
+            distance = np.abs(values - value)
+            yield {"value": value}, np.flatnonzero(distance <= np.nanquantile(distance, 0.01))
+
+
 def partial_dependence(data: Training, scorer: Scorer | None, importance: DuckDBPyRelation) -> pa.Table:
     if not scorer:
         return DEPENDENCE_SCHEMA.empty_table()
-    rows = thinned(data.test_rows, DEPENDENCE_ROWS)
-    named = {feature.feature: feature for feature in data.features}
+    everyone = data.test_rows
+    rows, named = thinned(everyone, DEPENDENCE_ROWS), {f.feature: f for f in data.features}
     leading = importance.order("brier_increase desc, feature").limit(LEADING)["feature"].fetchall()
     records = []
     for rank, (name,) in enumerate(leading, 1):
-        feature, column = named[name], rows[name]
-        grid: list[Any] = []
-        if feature.is_category:
-            grid = common_levels(column)[:10]
-        elif len(present := column.drop_null()):
-            shares = np.linspace(0.02, 0.98, 10)
-            grid = np.unique(np.quantile(present.to_numpy(), shares, method="nearest")).tolist()
-        if not grid:
-            continue
-        settings = pa.array(np.repeat(grid, len(rows)), column.type)
-        copies = _with(pa.concat_tables([rows] * len(grid)).combine_chunks(), name, settings)
-        means = scorer.model.predict(copies).reshape(len(grid), -1).mean(axis=1)
-        kind = "level" if feature.is_category else "value"
-        records += [
-            {"feature": name, "label": feature.label, "importance_rank": rank, kind: value, "churn_probability": mean}
-            for value, mean in zip(grid, means, strict=True)
-        ]
+        about = {"feature": name, "label": named[name].label, "importance_rank": rank}
+        for point, near in _grid(named[name], everyone):
+            moved = _borrowing(rows, _topic(data, name), everyone.take(np.resize(near, len(rows))))
+            records.append({**about, **point, "churn_probability": scorer.model.predict(moved).mean()})
     return pa.Table.from_pylist(records, DEPENDENCE_SCHEMA)

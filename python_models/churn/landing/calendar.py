@@ -49,10 +49,12 @@ def _holes(purchases: Mapping[date, int]) -> list[tuple[date, date]]:
     def between(start: date, end: date) -> int:
         return running[bisect_right(days, end)] - running[bisect_left(days, start)]
 
+    silences = ((after - before).days - 1 for before, after in pairwise(days[-800:]))
+    ordinary = max((length for length in silences if length < MISSING_DAYS.start), default=0)
     holes = []
     for before, after in pairwise(days):
         start, end, length = before + timedelta(1), after - timedelta(1), after - before
-        if length.days - 1 not in MISSING_DAYS:
+        if length.days - 1 not in MISSING_DAYS or length.days - 1 < 1.5 * ordinary:
             continue
         due = min(between(before - length, before), between(after, after + length))
         years = (timedelta(-365), timedelta(365))

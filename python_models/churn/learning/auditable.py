@@ -104,6 +104,7 @@ class LogisticModel(Stored):
 
     @classmethod
     def fit(cls, data: Training) -> Self:
+        data = data.plain
         rows, outcome = data.labelled()
         favour = class_weight(outcome, data.settings)
         losses = cross_validate(data, favour)

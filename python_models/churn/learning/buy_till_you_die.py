@@ -21,6 +21,12 @@ def _history(rows: pa.Table) -> tuple[Array, Array, Array]:
     return numbers(rows, "purchases_total") - 1, last, age
 
 
+def _orders(rows: pa.Table) -> tuple[Array, Array]:
+    """Purchases and their mean value less refunds: a huge order sent back promises nothing."""
+    kept = np.clip(1 - numbers(rows, "refunded_share"), 1e-3, 1)
+    return numbers(rows, "purchases_total"), numbers(rows, "average_order_value") * kept
+
+
 def _everyone_now(data: Training) -> tuple[pa.Table, Array]:
     """Active and lapsed alike: fitted on the active alone, nobody would seem to leave."""
     rows = data.rows.filter(numbers(data.rows, "cutoff_index") == 0)
@@ -92,7 +98,7 @@ class GammaGamma(Stored):
     @classmethod
     def fit(cls, data: Training) -> Self | None:
         rows, weights = _everyone_now(data)
-        n, mean = numbers(rows, "purchases_total"), numbers(rows, "average_order_value")
+        n, mean = _orders(rows)
         if np.isnan(mean).any():
             return None
 
@@ -107,5 +113,5 @@ class GammaGamma(Stored):
         return cls(p=p, q=1 + q_above_one, v=v)
 
     def order_value(self, rows: pa.Table) -> Array:
-        n, mean = numbers(rows, "purchases_total"), numbers(rows, "average_order_value")
+        n, mean = _orders(rows)
         return np.asarray(self.p * (self.v + n * mean) / (self.p * n + self.q - 1))

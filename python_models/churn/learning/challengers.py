@@ -1,7 +1,7 @@
 """The tree classifiers, and the two baselines that any model has to beat."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,8 @@ from churn.settings import Settings
 
 @dataclass(frozen=True)
 class DecisionTree:
+    is_read_by_people: ClassVar[bool] = True
+
     training_rows: int
     encoder: Encoder
     estimator: Any
@@ -39,7 +41,8 @@ class DecisionTree:
     @classmethod
     def fit(cls, data: Training, **overrides: int) -> Self:
         rows, outcome = data.labelled()
-        encoder, favour = Encoder.fit(rows, data.features), class_weight(outcome, data.settings)
+        features = data.plain.features if cls.is_read_by_people else data.features
+        encoder, favour = Encoder.fit(rows, features), class_weight(outcome, data.settings)
         estimator = cls.blank(data.settings, len(rows))
         estimator.set_params(random_state=data.settings.seed, **overrides)
         weight = favour**outcome if data.settings.class_weights else None
@@ -56,6 +59,8 @@ class DecisionTree:
 
 
 class RandomForest(DecisionTree):
+    is_read_by_people = False
+
     @staticmethod
     def blank(settings: Settings, rows: int) -> Any:
         return RandomForestClassifier(

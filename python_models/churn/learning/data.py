@@ -1,6 +1,6 @@
 """The training set, and what of it was known on a given day."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -67,6 +67,7 @@ class Training:
     features: list[Feature]
     settings: Settings
     period_outcomes: pa.Table | None = None
+    daily: Array = field(default_factory=lambda: np.zeros(0))  # the shop's purchases, by days ago
 
     @classmethod
     def read(
@@ -75,10 +76,14 @@ class Training:
         catalog: DuckDBPyRelation,
         settings: DuckDBPyRelation,
         period_outcomes: DuckDBPyRelation | None = None,
+        shop_days: DuckDBPyRelation | None = None,
     ) -> Self:
         rows = training_set.to_arrow_table().sort_by("snapshot_id").combine_chunks()
-        outcomes = None if period_outcomes is None else period_outcomes.to_arrow_table()
-        return cls(rows, read_features(catalog), read_settings(settings), outcomes)
+        data = cls(rows, read_features(catalog), read_settings(settings))
+        if period_outcomes is None or shop_days is None:
+            return data
+        daily = numbers(shop_days.order("days_ago").to_arrow_table(), "purchases")
+        return replace(data, period_outcomes=period_outcomes.to_arrow_table(), daily=daily)
 
     def where(self, keep: Array) -> Self:
         return replace(self, rows=self.rows.filter(keep))
@@ -86,6 +91,12 @@ class Training:
     @property
     def active(self) -> Self:
         return self.where(flags(self.rows, "is_active"))
+
+    @property
+    def plain(self) -> Self:
+        """For models that people read: one feature a topic, as near-copies garble each other."""
+        names = {feature.feature for feature in self.features}
+        return replace(self, features=[f for f in self.features if f.counts_toward not in names])
 
     @property
     def test_rows(self) -> pa.Table:
@@ -112,7 +123,7 @@ class Training:
         rows = rows.drop_columns([*known, *later])
         for name, column in known.items():
             rows = rows.append_column(name, column)
-        return replace(self, rows=rows)
+        return replace(self, rows=rows, daily=self.daily[cutoff_index * PERIOD_DAYS :])
 
     def before_the_test(self) -> Self:
         if self.settings.label:

@@ -90,7 +90,7 @@ class HazardModel(Stored):
             outcome=bought,
             weight=0.5 ** (ago * PERIOD_DAYS / settings.hazard.half_life_days) * favour**bought,
         )
-        linear, trees = fit_panel(panel, "logistic", periods), None
+        linear, trees = fit_panel(panel, "logistic", data.daily, periods), None
         if not of_lapsed:
             near = np.flatnonzero(period < window)
             matrix = np.hstack([raw[snapshot[near]], timing[near]])

@@ -11,7 +11,7 @@ from churn.learning.level import forecast
 from churn.learning.stored import Array, Stored, StoredArray
 
 RIDGE = 200
-LEVEL_RIDGE = 10
+LEVEL_RIDGE = 100
 Family = Literal["logistic", "poisson"]
 
 
@@ -45,7 +45,7 @@ def _grouping(group: Array, groups: int, weights: Array) -> sparse.csc_array:
     return sparse.csc_array((weights, group, np.arange(count + 1)), shape=(groups, count))
 
 
-def fit_panel(panel: Panel, family: Family, periods_ahead: int) -> PanelFit:
+def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) -> PanelFit:
     """Newton's method. A snapshot's columns are summed over its periods, never repeated."""
     own, timing = panel.snapshots, panel.periods
     count, levels = len(own), int(panel.periods_ago.max()) + 1
@@ -109,5 +109,5 @@ def fit_panel(panel: Panel, family: Family, periods_ahead: int) -> PanelFit:
             break
 
     information = np.bincount(panel.periods_ago, variance * panel.weight) / (level_weight + 1e-12)
-    coming = coefficients[-1] + forecast(coefficients[sizes[1] : -1], information, periods_ahead)
+    coming = coefficients[-1] + forecast(coefficients[sizes[1] : -1], information, daily, periods_ahead)
     return unpacked(coefficients).model_copy(update={"coming_levels": coming})

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from churn.learning.buy_till_you_die import MbgNbd
 from churn.learning.data import numbers
+from churn.learning.level import YEAR_DAYS
 from churn.learning.stored import Array
 from churn.settings import PERIOD_DAYS
 
-YEAR_DAYS = 365.25
 # Each column of `period_features`, and the feature that gets its credit in reasons.
 PERIOD_COLUMNS = {
     "base_margin": "recency_days",

@@ -130,10 +130,9 @@ def _fit(data: Training) -> dict[str, Any]:
     window_days = None if settings.label else settings.window_days
     timing = "recency_days" if window_days else None
     features = [
-        f for f in data.features if f.feature != timing and word(f.label) != word(settings.duration or "")
+        f for f in data.plain.features if f.feature != timing and word(f.label) != word(settings.duration or "")
     ]
-    # A topic's own feature goes before those that count toward it.
-    encoder = Encoder.fit(rows, sorted(features, key=lambda f: f.counts_toward is not None))
+    encoder = Encoder.fit(rows, features)
     logs = signed_log(encoder.matrix(rows))
     scaler, bands = Scaler.fit(logs), _bands(rows, window_days)
     covariates = scaler(logs)

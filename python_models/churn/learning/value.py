@@ -76,10 +76,15 @@ class ValueModel(Stored):
                 offset=np.zeros(len(paid)),
                 # One freak order must not set the level for everyone.
                 outcome=np.minimum(spend[paid] / purchases[paid] / usual, 10),
-                weight=panel.weight[paid] * purchases[paid],
+                # Large buyers make the total, so they count for more; in full, a few would rule.
+                weight=panel.weight[paid] * purchases[paid] * np.sqrt(usual / usual.mean()),
             )
-            order_size = fit_panel(sizes, "poisson", periods)
-        repeats = fit_panel(panel, "poisson", periods)
+            order_size = fit_panel(sizes, "poisson", data.daily, periods)
+        repeats = fit_panel(panel, "poisson", data.daily, periods)
+        if repeats.per_period[1] > 0:
+            # Buying cannot grow for ever; a rise belongs to the calendar.
+            steady = replace(panel, periods=panel.periods * np.float32([1, 0]))
+            repeats = fit_panel(steady, "poisson", data.daily, periods)
         return cls(repeats=repeats, typical_order=typical_order, order_size=order_size)
 
     def expect(self, rows: pa.Table, hazard: HazardModel, inputs: Inputs, margins: Array) -> dict[str, Array]:
@@ -91,8 +96,7 @@ class ValueModel(Stored):
         first_in_window = first / chance * -np.expm1(-np.logaddexp(0, margins) * share)
 
         since = np.arange(periods) - np.arange(periods)[:, None]
-        fading = np.minimum(self.repeats.per_period, [np.inf, 0])
-        follows = np.exp(_since_first(since) @ fading + self.repeats.coming_levels)
+        follows = np.exp(_since_first(since) @ self.repeats.per_period + self.repeats.coming_levels)
         follows *= (since >= 0) * np.where(since == 0, 0.5, 1)
         correction = np.exp(np.clip(inputs.scaled @ self.repeats.per_snapshot, -3, 3))
         rate = (PERIOD_DAYS * hazard.base.daily_rate(rows) * correction)[:, None]
