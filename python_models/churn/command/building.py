@@ -1,5 +1,7 @@
 """Lands the data and runs dbt, saying how far it has got."""
 
+import importlib
+import threading
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -36,7 +38,14 @@ def build(folder: Folder, given: Mapping[str, Any], selector: str | None = None)
     with folder.lock() as lock:
         if not selector:
             say("Reading the data")
-        settings = prepare(folder, root, given, is_partial=bool(selector))
+        # Large files take long enough to land that dbt can load meanwhile.
+        loader = threading.Timer(0.5, importlib.import_module, ["churn.dbt_bridge"])
+        loader.start()
+        try:
+            settings = prepare(folder, root, given, is_partial=bool(selector))
+        finally:
+            loader.cancel()
+        loader.join()
 
         from churn import dbt_bridge
 

@@ -84,7 +84,7 @@ def _their_model(design: Array, outcome: Array, favour: float, penalty: float) -
 
 
 def _model_checks(past: Training, model: LogisticModel, unseen: pa.Table) -> Iterator[Check]:
-    (rows, outcome), features = past.labelled(), past.features
+    (rows, outcome), features = past.labelled, past.features
     favour, design = class_weight(outcome, past.settings), design_matrix(model.terms, rows)
     yield from _gradient_checks(design, outcome, row_weights(outcome, favour), model.penalty, past.settings.seed)
 

@@ -55,7 +55,7 @@ def tree_nodes(data: Training) -> pa.Table:
         return NODES_SCHEMA.empty_table()
     tree, test = model.estimator.tree_, data.test_rows
     named = {feature.feature: feature for feature in data.features}
-    trained_on = model.encoder.matrix(past.labelled()[0])
+    trained_on = model.encoder.matrix(past.labelled[0])
     passes = model.estimator.decision_path(model.encoder.matrix(test)).T
     customers, churners = passes @ np.ones(len(test)), passes @ numbers(test, "is_churned")
     records: list[dict[str, Any]] = []
@@ -97,4 +97,4 @@ def depth_curve(data: Training) -> pa.Table:
         starts, leaves = paths.indptr[:-1], paths.indptr[1:] - 1
         return [roc_auc_score(outcome, shares[paths.indices[np.minimum(starts + depth, leaves)]]) for depth in depths]
 
-    return pa.table([depths, scores(past.labelled()[0]), scores(data.test_rows)], schema=DEPTHS_SCHEMA)
+    return pa.table([depths, scores(past.labelled[0]), scores(data.test_rows)], schema=DEPTHS_SCHEMA)

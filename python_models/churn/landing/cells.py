@@ -64,18 +64,25 @@ class Cells:
 
     def text(self, column: str) -> str:
         cell = self.verbatim(column)
+        if self.types.get(column) != "VARCHAR":
+            return cell
         # Trimming is slow, and few cells need it.
         needs_trim = f"{cell} < '!' or {cell} >= chr(128) or {cell} like '% '"
         needs_trim += f" or ends_with({cell}, chr(160))"
-        return f"nullif(case when {needs_trim} then trim({cell}) else {cell} end, '')"
+        return f"case when {needs_trim} then nullif(trim({cell}), '') else {cell} end"
 
     def filled(self, column: str) -> str:
         """The text, or null where it only stands for a missing value."""
         text = self.text(column)
         return f"case when {text} not in ({', '.join(map(literal, BLANKS))}) then {text} end"
 
-    def identifier(self, column: str) -> str:
-        return render("identifier", text=self.text(column), blanks=map(literal, BLANKS))
+    def if_unread(self, column: str, value: str) -> str:
+        """The cell as an error would quote it; empty where it has a `value`, which is quicker."""
+        return f"case when {value} is null then {self.filled(column)} else '' end"
+
+    def identifier(self, column: str, also_blank: tuple[str, ...] = ()) -> str:
+        blanks = [literal(blank) for blank in BLANKS + also_blank]
+        return render("identifier", cell=self.verbatim(column), text=self.text(column), blanks=blanks)
 
     def mapped(self, column: str, meaning: Callable[[str], object], kind: str = "boolean") -> str:
         if column not in self.types:

@@ -15,6 +15,7 @@ from churn.landing.files import Table
 from churn.landing.sql import Connection, render, rows, scalar
 from churn.settings import Reading
 
+_GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")
 _CAPTIONS = "('total', 'totals', 'grand total', 'sum', 'summe', 'subtotal')"
 
 
@@ -36,12 +37,10 @@ def _layouts(tables: Sequence[Table], settings: Reading) -> list[Layout]:
 
 
 def _customer_id(cells: Cells, tables: Sequence[Table]) -> str:
-    given = cells.identifier("customer_id")
     # A warehouse table in our own layout may number its customers from 0. In an export, 0 is a guest.
     is_ours = all(table.is_typed and "customer_id" in table.headers for table in tables)
-    if is_ours and "email" not in cells.types:
-        return given
-    return f"case when {given} not in ('0', 'guest', 'Guest', 'GUEST', 'None') then {given} end"
+    has_guests = not is_ours or "email" in cells.types
+    return cells.identifier("customer_id", _GUESTS if has_guests else ())
 
 
 def _money(cells: Cells, role: str | None) -> dict[str, str]:
@@ -64,17 +63,19 @@ def _money(cells: Cells, role: str | None) -> dict[str, str]:
 def _columns(cells: Cells, tables: Sequence[Table], layout: Layout, role: str | None) -> dict[str, str]:
     is_void = cells.mapped("status", lambda text: word(text) in layout.not_sales)
     is_cancelled = cells.opted_out("cancelled_at")
+    day, money = cells.day("ordered_at"), _money(cells, role)
     return {
         "given_id": _customer_id(cells, tables),
-        "order_date": cells.day("ordered_at"),
-        "date_text": cells.filled("ordered_at"),
-        "amount_text": cells.text(role or "amount"),
-        **_money(cells, role),
+        "order_date": day,
+        # Between files, the time of day tells one order from another.
+        "date_text": cells.filled("ordered_at") if len(tables) > 1 else cells.if_unread("ordered_at", day),
+        "amount_text": cells.text(role or "amount") if cells.types.get(role or "") == "VARCHAR" else cells.if_unread(role or "amount", f"raw.{role}" if role else "null"),
+        **money,
         **{name: cells.text(name) for name in ("order_id", "product_id", "category", "channel")},
         **contact_columns(cells),
         "is_void": f"coalesce({is_void} or {is_cancelled}, false)",
         "is_return": cells.mapped("row_type", lambda text: word(text) in layout.returns),
-        "is_caption": f"rtrim(lower({cells.text('customer_id')}), ':') in {_CAPTIONS}",
+        "is_caption": f"if({day} is null, rtrim(lower({cells.text('customer_id')}), ':') in {_CAPTIONS}, false)",
     }
 
 
@@ -132,10 +133,10 @@ def land_orders(db: Connection, settings: Reading) -> LandedOrders:
     )
     db.execute(lines)
     db.execute("create or replace temp view judged_lines as from order_lines")
-    landed = scalar(db, render("land_transactions"))
+    db.execute(render("land_transactions"))
     _set_strays_aside(db)
     account.rows_read = scalar(db, "select count(*) from landed.transactions")
-    if account.rows_read < landed or landed < scalar(db, "select count(*) from raw"):
+    if account.rows_read < scalar(db, "select count(*) from raw"):
         record_set_aside(db, account, tables, cells, "judged_lines")
 
     kept = "(from judged_lines where problem is null)"

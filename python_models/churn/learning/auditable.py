@@ -69,7 +69,7 @@ def row_weights(outcome: Array, favour: float) -> Array:
 
 def tuning_rows(data: Training) -> tuple[pa.Table, Array, Array]:
     """The rows that choose the penalty, their outcomes, and their folds."""
-    rows = thinned(data.labelled()[0], data.settings.challenger_rows)
+    rows = thinned(data.labelled[0], data.settings.challenger_rows)
     outcome = numbers(rows, "is_churned")
     folds = logistic.stratified_folds(outcome, rows["customer_key"].to_numpy(), data.settings.seed)
     return rows, outcome, folds
@@ -105,7 +105,7 @@ class LogisticModel(Stored):
     @classmethod
     def fit(cls, data: Training) -> Self:
         data = data.plain
-        rows, outcome = data.labelled()
+        rows, outcome = data.labelled
         favour = class_weight(outcome, data.settings)
         losses = cross_validate(data, favour)
         penalty = logistic.PENALTIES[[losses.mean(axis=0).argmin()]]

@@ -40,7 +40,7 @@ class DecisionTree:
 
     @classmethod
     def fit(cls, data: Training, **overrides: int) -> Self:
-        rows, outcome = data.labelled()
+        rows, outcome = data.labelled
         features = data.plain.features if cls.is_read_by_people else data.features
         encoder, favour = Encoder.fit(rows, features), class_weight(outcome, data.settings)
         estimator = cls.blank(data.settings, len(rows))
@@ -82,7 +82,7 @@ class BoostedModel(Stored):
 
     @classmethod
     def fit(cls, data: Training) -> Self:
-        rows, outcome = data.labelled()
+        rows, outcome = data.labelled
         settings, encoder = data.settings, Encoder.fit(rows, data.features)
         favour, intercept = class_weight(outcome, settings), logit(outcome.mean())
         margin = np.full(len(rows), intercept + np.log(favour))

@@ -1,7 +1,8 @@
 """The training set, and what of it was known on a given day."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from churn.learning.wording import Feature
 from churn.settings import PERIOD_DAYS, Settings
 
 FEWEST_PER_CLASS = 5
+Rows = TypeVar("Rows", pa.Table, Array)
 
 
 class TooLittleDataError(Exception):
@@ -33,7 +35,7 @@ def in_split(rows: pa.Table, *splits: str) -> pa.Table:
     return rows.filter(pc.is_in(rows["split"], pa.array(splits)))
 
 
-def thinned(rows: pa.Table, most: int) -> pa.Table:
+def thinned(rows: Rows, most: int) -> Rows:
     """At most so many rows, evenly spaced, so the same rows come out every time."""
     if len(rows) <= most:
         return rows
@@ -78,7 +80,7 @@ class Training:
         period_outcomes: DuckDBPyRelation | None = None,
         shop_days: DuckDBPyRelation | None = None,
     ) -> Self:
-        rows = training_set.to_arrow_table().sort_by("snapshot_id").combine_chunks()
+        rows = training_set.to_arrow_table().combine_chunks().sort_by("snapshot_id")
         data = cls(rows, read_features(catalog), read_settings(settings))
         if period_outcomes is None or shop_days is None:
             return data
@@ -88,7 +90,7 @@ class Training:
     def where(self, keep: Array) -> Self:
         return replace(self, rows=self.rows.filter(keep))
 
-    @property
+    @cached_property
     def active(self) -> Self:
         return self.where(flags(self.rows, "is_active"))
 
@@ -98,10 +100,10 @@ class Training:
         names = {feature.feature for feature in self.features}
         return replace(self, features=[f for f in self.features if f.counts_toward not in names])
 
-    @property
+    @cached_property
     def test_rows(self) -> pa.Table:
         """Active customers that no backtest model has seen."""
-        return in_split(self.active.rows, "test")
+        return in_split(self.rows, "test").filter(pc.field("is_active"))
 
     def known_at(self, cutoff_index: int) -> Self:
         """As a run on that cutoff's day would have found it: every later outcome is blanked."""
@@ -133,13 +135,14 @@ class Training:
             raise TooLittleDataError("no cutoff has a whole window after it")
         return self.known_at(test["cutoff_index"][0].as_py())
 
+    @cached_property
     def labelled(self) -> tuple[pa.Table, Array]:
         """What a classifier learns from: closed windows, and on order logs a year of cutoffs."""
-        rows = self.active.rows
-        rows = rows.filter(rows["is_churned"].is_valid())
-        if len(rows) and not self.settings.label:
-            age = numbers(rows, "cutoff_index")
-            rows = thinned(rows.filter(age < age.min() + 12), self.settings.challenger_rows)
+        known = np.flatnonzero(flags(self.rows, "is_active") & ~np.isnan(numbers(self.rows, "is_churned")))
+        if len(known) and not self.settings.label:
+            age = numbers(self.rows, "cutoff_index")[known]
+            known = thinned(known[age < age.min() + 12], self.settings.challenger_rows)
+        rows = self.rows.take(known)
         outcome = numbers(rows, "is_churned")
         require_both_outcomes(outcome, "too few churners or stayers in windows closed before the backtest")
         return rows, outcome

@@ -44,12 +44,12 @@ class Inputs:
     periods: Array
     scaled_periods: Array
 
-    def for_trees(self, periods: int) -> Array:
-        count, width = self.raw.shape
-        matrix = np.empty((count, periods, width + len(PERIOD_COLUMNS)), np.float32)
+    def for_trees(self, periods: slice) -> Array:
+        timing, width = self.periods[:, periods], self.raw.shape[1]
+        matrix = np.empty((*timing.shape[:2], width + len(PERIOD_COLUMNS)), np.float32)
         matrix[:, :, :width] = self.raw[:, None, :]
-        matrix[:, :, width:] = self.periods[:, :periods]
-        return matrix.reshape(count * periods, -1)
+        matrix[:, :, width:] = timing
+        return matrix.reshape(-1, matrix.shape[2])
 
 
 class HazardModel(Stored):
@@ -111,7 +111,8 @@ class HazardModel(Stored):
 
     def _centred_on(self, rows: pa.Table) -> Self:
         """Reasons say how a customer differs from the others who are active today."""
-        parts = self._parts(rows, self.inputs(rows, self._window))
+        inputs = self.inputs(rows, self._window)
+        parts = self._parts(rows, inputs, self.margins(inputs))
         return self.model_copy(update={"typical_parts": parts.mean(axis=0)})
 
     @property
@@ -131,7 +132,7 @@ class HazardModel(Stored):
         levels = self.linear.coming_levels[: timing.shape[1]]
         margins = inputs.periods[:, :, 0] + own[:, None] + timing + levels
         if self.trees:
-            from_trees = margin_of(self.trees, inputs.for_trees(self._window))
+            from_trees = margin_of(self.trees, inputs.for_trees(slice(self._window)))
             margins[:, : self._window] += from_trees.reshape(-1, self._window)
         return np.asarray(margins)
 
@@ -143,9 +144,12 @@ class HazardModel(Stored):
         credited = [name for name in PERIOD_COLUMNS.values() if name]
         return list(dict.fromkeys([*credited, "purchases_total", *self.encoder.sources]))
 
-    def _parts(self, rows: pa.Table, inputs: Inputs) -> Array:
-        """Each feature's part of the margins, shaped (customer, period, feature)."""
+    def _parts(self, rows: pa.Table, inputs: Inputs, margins: Array) -> Array:
+        """Each feature's part of the margins, averaged over the window's periods."""
         sources, window = self._sources, self._window
+        # A period moves the churn probability in proportion to its own chance of a purchase.
+        pull = expit(margins[:, :window]) * share_within(self.window_days, window)
+        pull = (pull / pull.sum(axis=1, keepdims=True)).astype(np.float32)
 
         def credit(names: list[str | None], sizes: Array | float = 1.0) -> Array:
             matrix = np.array([[name == source for source in sources] for name in names])
@@ -154,22 +158,19 @@ class HazardModel(Stored):
         own, timing = self.encoder.sources, list(PERIOD_COLUMNS.values())
         to_own = credit([own[at] for at in self.scaler.origins], self.linear.per_snapshot)
         to_timing = credit([timing[at] for at in self.period_scaler.origins], self.linear.per_period)
-        parts = (inputs.scaled @ to_own)[:, None, :] + inputs.scaled_periods[:, :window] @ to_timing
+        parts = inputs.scaled @ to_own + np.einsum("cp,cpt->ct", pull, inputs.scaled_periods[:, :window]) @ to_timing
         if self.trees:
-            steps = margin_by_column(self.trees, inputs.for_trees(window))
-            parts += (steps @ credit([*own, *timing, None])).reshape(parts.shape)
+            # The trees' paths are slow to trace and much alike across periods, so one stands for all.
+            steps = margin_by_column(self.trees, inputs.for_trees(slice(window // 3, window // 3 + 1)))
+            parts += steps @ credit([*own, *timing, None])
         # The base margin is the customer's pace, had they just bought, less their silence since.
-        pace = base_margin(self.base, rows, window, just_bought=True)
+        pace = (base_margin(self.base, rows, window, just_bought=True) * pull).sum(axis=1)
         moved = pace * (1 + self.linear.per_period[0] * self.period_scaler.scale[0])
-        parts[:, :, sources.index("purchases_total")] += moved
-        parts[:, :, sources.index("recency_days")] += inputs.periods[:, :window, 0] - moved
+        parts[:, sources.index("purchases_total")] += moved
+        parts[:, sources.index("recency_days")] += (inputs.periods[:, :window, 0] * pull).sum(axis=1) - moved
         return np.asarray(parts)
 
     def explain(self, rows: pa.Table, inputs: Inputs | None = None, margins: Array | None = None) -> Explained:
         inputs = inputs or self.inputs(rows, self._window)
         margins = self.margins(inputs) if margins is None else margins
-        parts = self._parts(rows, inputs) - self.typical_parts.astype(np.float32)
-        # A period moves the churn probability in proportion to its own chance of a purchase.
-        pull = expit(margins[:, : self._window]) * share_within(self.window_days, self._window)
-        pull = (pull / pull.sum(axis=1, keepdims=True)).astype(np.float32)
-        return Explained(self._sources, -(pull[:, None, :] @ parts)[:, 0])
+        return Explained(self._sources, self.typical_parts - self._parts(rows, inputs, margins))

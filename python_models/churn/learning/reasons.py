@@ -1,6 +1,7 @@
 """Each customer's three strongest reasons, in words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -23,9 +24,10 @@ def by_topic(explained: Explained, features: Sequence[Feature]) -> Explained:
     return Explained(topics, explained.effects @ member)
 
 
+@lru_cache(100_000)
 def _rhythm(recency: float, usual_gap: float) -> str:
     when = {0: "today", 1: "yesterday"}.get(int(recency), f"{recency:,.0f} days ago")
-    if np.isnan(usual_gap):
+    if not usual_gap:
         return f"bought only once, {when}"
     return f"last bought {when}; usually buys every {usual_gap:,.0f}" + " days" * int(recency < 2)
 
@@ -39,9 +41,9 @@ def _phrases(feature: Feature, rows: pa.Table, chosen: Array) -> tuple[list[str]
     if feature.feature == "recency_days":
         gaps = np.nan_to_num(numbers(rows, "mean_gap_days")[chosen].round(), nan=0)
         pairs, which = np.unique(values * 100_000 + gaps, return_inverse=True)
-        return [_rhythm(pair // 100_000, pair % 100_000 or np.nan) for pair in pairs.tolist()], which
+        return [_rhythm(pair // 100_000, pair % 100_000) for pair in pairs.tolist()], which
     # Rounding to what will be shown leaves few distinct values to put into words.
-    distinct, which = np.unique(np.where(np.abs(values) >= 100, values.round(), values), return_inverse=True)
+    distinct, which = np.unique(feature.as_shown(values), return_inverse=True)
     return [feature.worded(value) for value in distinct.tolist()], which
 
 

@@ -1,11 +1,13 @@
 """Scores snapshots batch by batch, so memory does not grow with the width of the features."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
+from joblib import Parallel, delayed
 
 from churn.learning.data import Training, flags, in_split, numbers
 from churn.learning.hazard import HazardModel
@@ -71,11 +73,10 @@ def score(
     settings: Settings,
 ) -> pa.Table:
     """Labelled rows go to the model that was fitted without their fold."""
-    scored = [SCORES_SCHEMA.empty_table()]
-    for batch in snapshots.to_arrow_reader(BATCH_ROWS):
+
+    def score_batch(batch: pa.RecordBatch) -> list[pa.Table]:
         rows = pa.Table.from_batches([batch])
-        scored += _lapsed(scorers[None], rows, SCORES_SCHEMA)
-        folds = numbers(rows, "fold")
+        scored, folds = list(_lapsed(scorers[None], rows, SCORES_SCHEMA)), numbers(rows, "fold")
         for fold, scorer in scorers.items():
             its_rows = rows.filter(flags(rows, "is_active") & (np.isnan(folds) if fold is None else folds == fold))
             if len(its_rows):
@@ -84,7 +85,12 @@ def score(
                     figures["one_year_survival"] = cox.survival(its_rows, 365)
                 reasons = top_reasons(explained, its_rows, features)
                 scored.append(_table(its_rows, {**figures, **reasons}, SCORES_SCHEMA))
-    return pa.concat_tables(scored)
+        return scored
+
+    # joblib draws batches only as workers come free.
+    workers = Parallel(n_jobs=-1, prefer="threads")
+    batches = workers(map(delayed(score_batch), snapshots.to_arrow_reader(BATCH_ROWS)))
+    return pa.concat_tables([SCORES_SCHEMA.empty_table(), *chain.from_iterable(batches)])
 
 
 def score_backtest(data: Training, scorer: Scorer | None) -> pa.Table:

@@ -13,7 +13,8 @@ Array = NDArray[Any]
 def _as_booster(value: Any) -> xgboost.Booster:
     if isinstance(value, xgboost.Booster):
         return value
-    return xgboost.Booster(model_file=bytearray(value, "utf-8"))
+    # Batches are scored side by side, a thread each.
+    return xgboost.Booster({"nthread": 1}, model_file=bytearray(value, "utf-8"))
 
 
 StoredArray = Annotated[

@@ -3,6 +3,10 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from churn.learning.stored import Array
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -23,6 +27,12 @@ class Feature:
         if self.unit == "days" or abs(value) >= 100 or value == round(value):
             return f"{value:,.0f}"
         return f"{value:.2f}" if self.unit == "money" else f"{value:.3g}"
+
+    def as_shown(self, values: Array) -> Array:
+        size = np.abs(values)
+        if self.unit == "share":
+            return values.round(2)
+        return np.where(size >= 100, values.round(), np.where(size >= 1, values.round(2), values))
 
     def worded(self, value: float | str | None) -> str:
         if value is None or (isinstance(value, float) and math.isnan(value)):
