@@ -71,4 +71,4 @@ models:
   churn:
     +materialized: table
     marts:
-      +contract: {enforced: false}
+      +contract: {enforced: true}

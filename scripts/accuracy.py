@@ -47,7 +47,13 @@ def snapshots(file: Path, window: int, folder: Path) -> Training:
         command = ["dbt", "run", "-q", "--vars", json.dumps(settings), *select]
         subprocess.run(command, cwd=shipped(), check=True)
     with duckdb.connect(out / "work/build.duckdb", read_only=True) as db:
-        names = ("training_set", "feature_catalog", "landed.settings", "period_outcomes", "shop_days")
+        names = (
+            "training_set",
+            "feature_catalog",
+            "landed.settings",
+            "period_outcomes",
+            "shop_days",
+        )
         return Training.read(*map(db.table, names))
 
 
@@ -77,7 +83,9 @@ def judged(past: Training, then: Training) -> Iterator[dict[str, Any]]:
             "auc": roc_auc_score(churned, chance),
             "brier": brier_score_loss(churned, chance),
             "rate_error": abs(chance.mean() - churned.mean()),
-            "purchases_error": abs(purchases.sum() / numbers(rows, "purchases_in_window").sum() - 1),
+            "purchases_error": abs(
+                purchases.sum() / numbers(rows, "purchases_in_window").sum() - 1
+            ),
         }
 
 

@@ -14,7 +14,9 @@ from churn.learning.stored import Array
 SCHEMA = pa.schema({"action": pa.string(), "first_rank": pa.int64(), "last_rank": pa.int64()})
 
 
-def run_ends(stakes: Array, costs: Array, save_rates: Array, capacities: Array, budget: float) -> Array:
+def run_ends(
+    stakes: Array, costs: Array, save_rates: Array, capacities: Array, budget: float
+) -> Array:
     """Each action's last rank. Stakes and save rates are sorted from high to low."""
     count, actions = len(stakes), len(costs)
     unit = max(float(stakes.mean()), 1e-9)
@@ -24,7 +26,9 @@ def run_ends(stakes: Array, costs: Array, save_rates: Array, capacities: Array, 
     lengths = np.eye(actions) - np.eye(actions, k=-1)
     objective = np.r_[costs / unit @ lengths, -(save_rates @ lengths)]
     limits = LinearConstraint(
-        np.pad(np.vstack([lengths, costs @ lengths]), ((0, 0), (0, actions))), 0, np.r_[capacities, budget]
+        np.pad(np.vstack([lengths, costs @ lengths]), ((0, 0), (0, actions))),
+        0,
+        np.r_[capacities, budget],
     )
     # The sum of stakes is concave in the rank, so tangents bound it. More are added until they fit.
     touches = np.unique(np.geomspace(1, count, 60).astype(np.int64) - 1)
@@ -51,7 +55,9 @@ def allocate(stakes: pa.Table, interventions: pa.Table, budget: float | None) ->
     amounts = -np.sort(-stakes["stake"].drop_null().to_numpy())
     if not len(amounts):
         return SCHEMA.empty_table()
-    actions = interventions.sort_by([("save_rate", "descending"), ("cost", "ascending"), ("action", "ascending")])
+    actions = interventions.sort_by(
+        [("save_rate", "descending"), ("cost", "ascending"), ("action", "ascending")]
+    )
     costs, save_rates = (actions[name].to_numpy() for name in ("cost", "save_rate"))
     capacities = actions["capacity"].fill_null(len(amounts)).to_numpy()
     ends = run_ends(amounts, costs, save_rates, capacities, np.inf if budget is None else budget)

@@ -38,7 +38,10 @@ class Plugin(BasePlugin):
         try:
             lock = self.folder.lock()
             project = Path(flags.PROJECT_DIR).resolve()
-            prepared[self.folder] = lock, prepare(self.folder, project, given, is_partial=is_partial)
+            prepared[self.folder] = (
+                lock,
+                prepare(self.folder, project, given, is_partial=is_partial),
+            )
         except ChurnError as error:
             raise DbtRuntimeError(str(error)) from None
 

@@ -107,7 +107,9 @@ def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> None:
         shutil.rmtree(draft.parent, ignore_errors=True)
 
 
-def prepare(folder: Folder, project: Path, given: Mapping[str, Any], *, is_partial: bool = False) -> Settings:
+def prepare(
+    folder: Folder, project: Path, given: Mapping[str, Any], *, is_partial: bool = False
+) -> Settings:
     """Settings come from dbt_project.yml, then those given with the data, then those given now."""
     defaults = _with_absolute_paths(project_defaults(project), project)
     given = _with_absolute_paths(given, Path.cwd())

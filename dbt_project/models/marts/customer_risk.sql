@@ -6,7 +6,7 @@ customers as (
     select
         *,
         case
-            when churn_probability is not null then 100 * rank() over (
+            when churn_probability is not null then 100 * count(churn_probability) over (
                 order by churn_probability nulls last
             ) / count(churn_probability) over ()
         end as risk_percentile

@@ -17,9 +17,10 @@ with cells as (
     from {{ ref('customer_features').identifier }} as customers
     -- A labelled row is scored by the fit that left its fold out, where there is one.
     inner join {{ ref('logistic_coefficients').identifier }} as terms
-        on terms.fold is not distinct from if(
-            (select count(fold) > 0 from {{ ref('logistic_coefficients').identifier }}), customers.fold, null
-        )
+        on terms.fold is not distinct from case
+            when (select count(fits.fold) > 0 from {{ ref('logistic_coefficients').identifier }} as fits)
+                then customers.fold
+        end
 ),
 
 design as (
@@ -28,8 +29,8 @@ design as (
         case kind
             when 'intercept' then 1
             when 'number' then (coalesce(number, median) - mean) / scale
-            when 'missing' then if(number is null and category is null, 1, 0)
-            when 'level' then if(category = level, 1, 0)
+            when 'missing' then cast(number is null and category is null as integer)
+            when 'level' then cast(coalesce(category = level, false) as integer)
         end as term_value
     from cells
 )

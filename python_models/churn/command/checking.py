@@ -17,7 +17,10 @@ from churn.settings import project_defaults, validated
 
 def check(given: Mapping[str, Any]) -> dict[str, Any]:
     settings = validated(project_defaults(project.enclosing() or project.shipped()), given)
-    with tempfile.TemporaryDirectory() as spill, duckdb.connect(config={"temp_directory": spill}) as db:
+    with (
+        tempfile.TemporaryDirectory() as spill,
+        duckdb.connect(config={"temp_directory": spill}) as db,
+    ):
         configure(db, settings)
         landed = land(db, settings)
         facts = rows(db, render("labelled_totals" if settings.label else "order_totals"))[0]
@@ -34,7 +37,10 @@ def check(given: Mapping[str, Any]) -> dict[str, Any]:
             calendar = calendar_of(db, settings, file)
             if not settings.label:
                 require_history(calendar, settings.window_days, file)
-                facts |= {"missing_days": calendar.holes, "abilities": abilities(calendar, settings.window_days)}
+                facts |= {
+                    "missing_days": calendar.holes,
+                    "abilities": abilities(calendar, settings.window_days),
+                }
         except ChurnError as error:
             facts["obstacle"] = str(error)
     return facts

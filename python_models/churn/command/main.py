@@ -23,7 +23,10 @@ class _Commands(click.Group):
             raise click.ClickException(f"{where}{error.strerror or error}.") from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="churn")
 def main() -> None:
     """Who is about to stop buying, when, why, and whom it pays to contact."""
@@ -100,4 +103,6 @@ def audit(folder: Folder, **given: Any) -> None:
 def init(folder: Path) -> None:
     """Copy the dbt project into DIR, to edit its features, seeds and settings."""
     project.copy_to(folder)
-    click.echo(f"The project is in {folder}. There, `churn run FILE` and `dbt build` use your edits.")
+    click.echo(
+        f"The project is in {folder}. There, `churn run FILE` and `dbt build` use your edits."
+    )

@@ -28,17 +28,42 @@ def _as_folder(_context: click.Context, _option: click.Parameter, path: str | No
 
 
 out = click.option(
-    "--out", "folder", metavar="DIR", callback=_as_folder, help="The results' folder. [default: warehouse]"
+    "--out",
+    "folder",
+    metavar="DIR",
+    callback=_as_folder,
+    help="The results' folder. [default: warehouse]",
 )
 settings = _all_of(
-    click.option("--as-of", metavar="DAY", help="The day to score on. [default: the last purchase day]"),
-    click.option("--set", "assigned", metavar="NAME=VALUE", multiple=True, help="Any setting, such as window_days=90."),
+    click.option(
+        "--as-of", metavar="DAY", help="The day to score on. [default: the last purchase day]"
+    ),
+    click.option(
+        "--set",
+        "assigned",
+        metavar="NAME=VALUE",
+        multiple=True,
+        help="Any setting, such as window_days=90.",
+    ),
 )
 reading = _all_of(
-    click.option("--column", "columns", metavar="ROLE=HEADER", multiple=True, help="Such as customer_id=Kundennummer."),
+    click.option(
+        "--column",
+        "columns",
+        metavar="ROLE=HEADER",
+        multiple=True,
+        help="Such as customer_id=Kundennummer.",
+    ),
     click.option("--customers", metavar="FILE", multiple=True, help="Customer attributes."),
-    click.option("--events", metavar="FILE", multiple=True, help="Emails, sessions, carts, support and points."),
-    click.option("--table", metavar="NAME", help="The table of a DuckDB file, or the sheet of a workbook."),
+    click.option(
+        "--events",
+        metavar="FILE",
+        multiple=True,
+        help="Emails, sessions, carts, support and points.",
+    ),
+    click.option(
+        "--table", metavar="NAME", help="The table of a DuckDB file, or the sheet of a workbook."
+    ),
     click.option("--label", metavar="HEADER", help="For one row per customer: who churned."),
     click.option("--duration", metavar="HEADER", help="With --label: how long they stayed."),
     click.option("--snapshot-date", metavar="HEADER", help="With --label: the date of each row."),
@@ -53,7 +78,9 @@ def _pairs(option: str, texts: Iterable[str], example: str) -> Iterable[tuple[st
         yield name.strip(), value.strip()
 
 
-def given_settings(assigned: Iterable[str] = (), columns: Iterable[str] = (), **named: Any) -> dict[str, Any]:
+def given_settings(
+    assigned: Iterable[str] = (), columns: Iterable[str] = (), **named: Any
+) -> dict[str, Any]:
     """A value of --set is YAML, as in dbt_project.yml; `xgboost.depth=8` sets part of a group."""
     import yaml
 
@@ -67,6 +94,8 @@ def given_settings(assigned: Iterable[str] = (), columns: Iterable[str] = (), **
             raise ChurnError(f"--set {name}: cannot read '{text}'. Write it as in YAML.") from None
         group, _, part = name.partition(".")
         layers.append({group: {part: value} if part else value})
-    if roles := {role: header or None for role, header in _pairs("--column", columns, "amount=Total")}:
+    if roles := {
+        role: header or None for role, header in _pairs("--column", columns, "amount=Total")
+    }:
         layers.append({"columns": roles})
     return layered(*layers, {name: value for name, value in named.items() if value})

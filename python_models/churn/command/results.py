@@ -11,16 +11,23 @@ from churn.landing.sql import Connection, literal, rows
 def _published(folder: Folder) -> Connection:
     path = folder.root / DATABASE
     if not path.exists():
-        raise ChurnError(f"There are no results in {folder.root}. Use `churn run FILE` first, or --out.")
+        raise ChurnError(
+            f"There are no results in {folder.root}. Use `churn run FILE` first, or --out."
+        )
     try:
         return duckdb.connect(path, read_only=True)
     except duckdb.IOException as error:
-        raise ChurnError(f"Cannot open {path}. Close any program that is writing to it. {error}") from None
+        raise ChurnError(
+            f"Cannot open {path}. Close any program that is writing to it. {error}"
+        ) from None
 
 
 def summary(folder: Folder) -> str:
     with _published(folder) as db:
-        marts = {name: rows(db, f"from {name}") for name in ("risk_tier_summary", "leaderboard", "data_account")}
+        marts = {
+            name: rows(db, f"from {name}")
+            for name in ("risk_tier_summary", "leaderboard", "data_account")
+        }
         return render("summary", run=rows(db, "from run_summary")[0], folder=folder.root, **marts)
 
 
@@ -30,7 +37,9 @@ def explanation(folder: Folder, customer_id: str) -> str:
     with _published(folder) as db:
         found = rows(db, f"from customer_risk {where}")
         if not found:
-            raise ChurnError(f"There is no customer {wanted!r} in {folder.root}. Ids are text, as in the file.")
+            raise ChurnError(
+                f"There is no customer {wanted!r} in {folder.root}. Ids are text, as in the file."
+            )
         return render(
             "explain",
             customer=found[0],

@@ -41,7 +41,9 @@ def _gap(ours: Any, theirs: Any) -> float:
     return float(np.max(np.abs(np.subtract(ours, theirs))))
 
 
-def _gradient_checks(design: Array, outcome: Array, weight: Array, penalty: float, seed: int) -> Iterator[Check]:
+def _gradient_checks(
+    design: Array, outcome: Array, weight: Array, penalty: float, seed: int
+) -> Iterator[Check]:
     problem, nudge = (design, outcome, weight, penalty), 1e-5
     points = np.random.default_rng(seed).normal(0, 0.3, (3, design.shape[1]))
     for number, point in enumerate(points, 1):
@@ -50,8 +52,15 @@ def _gradient_checks(design: Array, outcome: Array, weight: Array, penalty: floa
             for step in nudge * np.eye(len(point))
         ]
         numeric = np.array(rises) / (2 * nudge)
-        error = np.linalg.norm(logistic.gradient(point, *problem) - numeric) / np.linalg.norm(numeric)
-        yield f"Gradient at random point {number}", "central differences", float(error), GRADIENT_TOLERANCE
+        error = np.linalg.norm(logistic.gradient(point, *problem) - numeric) / np.linalg.norm(
+            numeric
+        )
+        yield (
+            f"Gradient at random point {number}",
+            "central differences",
+            float(error),
+            GRADIENT_TOLERANCE,
+        )
 
 
 def _frame(rows: pa.Table, features: Sequence[Feature]) -> pd.DataFrame:
@@ -65,19 +74,29 @@ def _their_preprocessing(rows: pa.Table, features: Sequence[Feature]) -> Any:
     for feature in varying(rows, features):
         name = feature.feature
         if feature.is_category:
-            counts = frame[name].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+            counts = (
+                frame[name].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+            )
             # Leaving the first level out of the list drops it, and treats unseen levels alike.
             if levels := sorted(counts.index[:MAX_LEVELS])[1:]:
-                encoder = OneHotEncoder(categories=[levels], handle_unknown="ignore", sparse_output=False)
+                encoder = OneHotEncoder(
+                    categories=[levels], handle_unknown="ignore", sparse_output=False
+                )
                 steps.append((name, encoder, [name]))
         else:
-            steps.append((name, make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), [name]))
+            steps.append(
+                (name, make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), [name])
+            )
         steps.append((f"{name} missing", MissingIndicator(error_on_new=False), [name]))
     return ColumnTransformer(steps).fit(frame)
 
 
-def _their_model(design: Array, outcome: Array, favour: float, penalty: float) -> LogisticRegression:
-    model = LogisticRegression(C=1 / (len(outcome) * penalty), solver="newton-cholesky", tol=1e-12, max_iter=500)
+def _their_model(
+    design: Array, outcome: Array, favour: float, penalty: float
+) -> LogisticRegression:
+    model = LogisticRegression(
+        C=1 / (len(outcome) * penalty), solver="newton-cholesky", tol=1e-12, max_iter=500
+    )
     model.fit(design, outcome, row_weights(outcome, favour))
     model.intercept_ -= np.log(favour)
     return model
@@ -86,7 +105,9 @@ def _their_model(design: Array, outcome: Array, favour: float, penalty: float) -
 def _model_checks(past: Training, model: LogisticModel, unseen: pa.Table) -> Iterator[Check]:
     (rows, outcome), features = past.labelled, past.features
     favour, design = class_weight(outcome, past.settings), design_matrix(model.terms, rows)
-    yield from _gradient_checks(design, outcome, row_weights(outcome, favour), model.penalty, past.settings.seed)
+    yield from _gradient_checks(
+        design, outcome, row_weights(outcome, favour), model.penalty, past.settings.seed
+    )
 
     against = "scikit-learn's pipeline"
     prepare = _their_preprocessing(rows, features).transform
@@ -104,8 +125,12 @@ def _model_checks(past: Training, model: LogisticModel, unseen: pa.Table) -> Ite
     for held in (folds == fold for fold in np.unique(folds)):
         prepare = _their_preprocessing(rows.filter(~held), features).transform
         seen, new = (prepare(_frame(rows.filter(part), features)) for part in (~held, held))
-        fits = (_their_model(seen, outcome[~held], favour, penalty) for penalty in logistic.PENALTIES)
-        losses.append([metrics.log_loss(outcome[held], fit.predict_proba(new), labels=[0, 1]) for fit in fits])
+        fits = (
+            _their_model(seen, outcome[~held], favour, penalty) for penalty in logistic.PENALTIES
+        )
+        losses.append(
+            [metrics.log_loss(outcome[held], fit.predict_proba(new), labels=[0, 1]) for fit in fits]
+        )
     gaps = np.abs(model.fold_losses.mean(axis=0) - np.mean(losses, axis=0))
     for penalty, gap in zip(logistic.PENALTIES, gaps, strict=True):
         yield f"Cross-validated loss at λ = {penalty:g}", against, gap, MODEL_TOLERANCE
@@ -120,11 +145,21 @@ def _metric_checks(predictions: pa.Table, leaderboard: pa.Table) -> Iterator[Che
         ("Brier score", "brier", metrics.brier_score_loss),
         ("Log loss", "log_loss", metrics.log_loss),
     ):
-        gaps = [abs(published.loc[model, column] - metric(its.is_churned, its.probability)) for model, its in tested]
-        yield f"{name} of every model, in SQL", "scikit-learn's metric", float(np.max(gaps)), METRIC_TOLERANCE
+        gaps = [
+            abs(published.loc[model, column] - metric(its.is_churned, its.probability))
+            for model, its in tested
+        ]
+        yield (
+            f"{name} of every model, in SQL",
+            "scikit-learn's metric",
+            float(np.max(gaps)),
+            METRIC_TOLERANCE,
+        )
 
 
-def audit(data: Training, backtested: Scorer | None, predictions: pa.Table, leaderboard: pa.Table) -> pa.Table:
+def audit(
+    data: Training, backtested: Scorer | None, predictions: pa.Table, leaderboard: pa.Table
+) -> pa.Table:
     checks: list[Check] = [("A logistic model was fitted", "needs more history", np.inf, 0)]
     if backtested and isinstance(backtested.model, LogisticModel):
         checks = [

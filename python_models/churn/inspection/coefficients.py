@@ -25,10 +25,14 @@ PENALTIES_SCHEMA = pa.schema(
 )
 
 
-def logistic_fits(scoring: Mapping[int | None, Scorer], backtested: Scorer | None) -> dict[int | None, LogisticModel]:
+def logistic_fits(
+    scoring: Mapping[int | None, Scorer], backtested: Scorer | None
+) -> dict[int | None, LogisticModel]:
     """The fits that made the scores, if they are logistic; else the backtest's."""
     scorers = scoring if isinstance(scoring[None].model, LogisticModel) else {None: backtested}
-    return {fold: s.model for fold, s in scorers.items() if s and isinstance(s.model, LogisticModel)}
+    return {
+        fold: s.model for fold, s in scorers.items() if s and isinstance(s.model, LogisticModel)
+    }
 
 
 def term_table(fits: Mapping[int | None, LogisticModel], features: Sequence[Feature]) -> pa.Table:
@@ -36,12 +40,16 @@ def term_table(fits: Mapping[int | None, LogisticModel], features: Sequence[Feat
     records = []
     for fold, model in fits.items():
         for term, coefficient in zip(model.terms, model.coefficients, strict=True):
-            label = "Intercept"
+            label, change = "Intercept", coefficient
             if feature := named.get(term.feature):
-                per = f"{term.scale:.0%}" if feature.unit == "share" else f"{float(f'{term.scale:.3g}'):,g}"
-                endings = {"number": f", per {per} more", "missing": ": none on record"}
+                endings = {
+                    "number": f", per {feature.quantity(term.scale)} more",
+                    "missing": ": none on record",
+                }
+                if feature.unit == "flag" and term.kind == "number":
+                    endings["number"], change = ": yes", coefficient / term.scale
                 label = feature.label + endings.get(term.kind, f": {term.level}")
-            figures = {"coefficient": coefficient, "odds_ratio": np.exp(coefficient)}
+            figures = {"coefficient": coefficient, "odds_ratio": np.exp(change)}
             records.append({**term.model_dump(), "fold": fold, "label": label, **figures})
     return pa.Table.from_pylist(records, TERMS_SCHEMA)
 

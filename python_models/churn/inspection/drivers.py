@@ -15,7 +15,12 @@ from churn.learning.wording import Feature
 
 IMPORTANCE_ROWS, DEPENDENCE_ROWS, LEADING, GRID_POINTS = 3000, 500, 6, 10
 IMPORTANCE_SCHEMA = pa.schema(
-    {"feature": pa.string(), "label": pa.string(), "brier_increase": pa.float64(), "standard_error": pa.float64()}
+    {
+        "feature": pa.string(),
+        "label": pa.string(),
+        "brier_increase": pa.float64(),
+        "standard_error": pa.float64(),
+    }
 )
 DEPENDENCE_SCHEMA = pa.schema(
     {
@@ -51,7 +56,12 @@ def permutation_importance(data: Training, scorer: Scorer | None) -> pa.Table:
     for feature in varying(rows, data.plain.features):
         shuffled = _borrowing(rows, _topic(data, feature.feature), others)
         harm = (scorer.model.predict(shuffled) - outcome) ** 2 - errors
-        values = (feature.feature, feature.label, harm.mean(), harm.std(ddof=1) / np.sqrt(len(harm)))
+        values = (
+            feature.feature,
+            feature.label,
+            harm.mean(),
+            harm.std(ddof=1) / np.sqrt(len(harm)),
+        )
         records.append(dict(zip(IMPORTANCE_SCHEMA.names, values, strict=True)))
     return pa.Table.from_pylist(records, IMPORTANCE_SCHEMA)
 
@@ -70,7 +80,9 @@ def _grid(feature: Feature, rows: pa.Table) -> Iterator[tuple[dict[str, Any], Ar
             yield {"value": value}, np.flatnonzero(distance <= np.nanquantile(distance, 0.01))
 
 
-def partial_dependence(data: Training, scorer: Scorer | None, importance: DuckDBPyRelation) -> pa.Table:
+def partial_dependence(
+    data: Training, scorer: Scorer | None, importance: DuckDBPyRelation
+) -> pa.Table:
     if not scorer:
         return DEPENDENCE_SCHEMA.empty_table()
     everyone = data.test_rows
@@ -81,5 +93,7 @@ def partial_dependence(data: Training, scorer: Scorer | None, importance: DuckDB
         about = {"feature": name, "label": named[name].label, "importance_rank": rank}
         for point, near in _grid(named[name], everyone):
             moved = _borrowing(rows, _topic(data, name), everyone.take(np.resize(near, len(rows))))
-            records.append({**about, **point, "churn_probability": scorer.model.predict(moved).mean()})
+            records.append(
+                {**about, **point, "churn_probability": scorer.model.predict(moved).mean()}
+            )
     return pa.Table.from_pylist(records, DEPENDENCE_SCHEMA)

@@ -27,10 +27,14 @@ NODES_SCHEMA = pa.schema(
         "test_churn_rate": pa.float64(),
     }
 )
-DEPTHS_SCHEMA = pa.schema({"depth": pa.int32(), "training_auc": pa.float64(), "test_auc": pa.float64()})
+DEPTHS_SCHEMA = pa.schema(
+    {"depth": pa.int32(), "training_auc": pa.float64(), "test_auc": pa.float64()}
+)
 
 
-def _conditions(feature: Feature, level: str | None, threshold: float, values: Array, gaps_go_left: bool) -> list[str]:
+def _conditions(
+    feature: Feature, level: str | None, threshold: float, values: Array, gaps_go_left: bool
+) -> list[str]:
     """The words for the left and the right branch."""
     if level is not None:
         return [f"{feature.label} is not {level}", f"{feature.label} is {level}"]
@@ -72,7 +76,13 @@ def tree_nodes(data: Training) -> pa.Table:
         if children[0] >= 0:
             column = tree.feature[node]
             name, level = model.encoder.columns[column]
-            sides = _conditions(named[name], level, tree.threshold[node], trained_on[:, column], tree.missing_go_to_left[node])
+            sides = _conditions(
+                named[name],
+                level,
+                tree.threshold[node],
+                trained_on[:, column],
+                tree.missing_go_to_left[node],
+            )
             for child, condition in zip(children, sides, strict=True):
                 visit(child, node, [*path, condition])
 
@@ -95,6 +105,11 @@ def depth_curve(data: Training) -> pa.Table:
             return [None] * DEEPEST
         paths = model.estimator.decision_path(model.encoder.matrix(rows))
         starts, leaves = paths.indptr[:-1], paths.indptr[1:] - 1
-        return [roc_auc_score(outcome, shares[paths.indices[np.minimum(starts + depth, leaves)]]) for depth in depths]
+        return [
+            roc_auc_score(outcome, shares[paths.indices[np.minimum(starts + depth, leaves)]])
+            for depth in depths
+        ]
 
-    return pa.table([depths, scores(past.labelled[0]), scores(data.test_rows)], schema=DEPTHS_SCHEMA)
+    return pa.table(
+        [depths, scores(past.labelled[0]), scores(data.test_rows)], schema=DEPTHS_SCHEMA
+    )

@@ -87,7 +87,9 @@ def _text_attribute(cells: Cells, column: str, texts: Mapping[str, int]) -> tupl
 def read_attribute(cells: Cells, column: str) -> Attribute:
     header, kind = cells.headers[column], cells.types[column]
     sample = rows(cells.db, render("value_counts", cell=cells.verbatim(column), rows=SAMPLE_ROWS))
-    texts = {row["text"].strip(): row["rows"] for row in sample if row["text"].strip() not in BLANKS}
+    texts = {
+        row["text"].strip(): row["rows"] for row in sample if row["text"].strip() not in BLANKS
+    }
     expression, unfit = cells.filled(column), None
     if _IDENTIFIER.search(_slug(header)):
         unfit = "an identifier"

@@ -85,7 +85,9 @@ def settle(purchases_per_day: Mapping[date, int], as_of: date | None, file: str)
     days = sorted(known)
     holes = _holes(known)
     hole_ends = {end + timedelta(1) for _, end in holes}
-    usual = [(b - a).days for a, b in pairwise(days) if b not in hole_ends and (as_of - b).days < 800]
+    usual = [
+        (b - a).days for a, b in pairwise(days) if b not in hole_ends and (as_of - b).days < 800
+    ]
     if (as_of - days[-1]).days > max(14, 1.5 * max(usual, default=0)):
         raise ChurnError(
             f"as_of is {as_of}, but the last purchase before it in {file} is on {days[-1]}, so "

@@ -82,7 +82,9 @@ class Cells:
 
     def identifier(self, column: str, also_blank: tuple[str, ...] = ()) -> str:
         blanks = [literal(blank) for blank in BLANKS + also_blank]
-        return render("identifier", cell=self.verbatim(column), text=self.text(column), blanks=blanks)
+        return render(
+            "identifier", cell=self.verbatim(column), text=self.text(column), blanks=blanks
+        )
 
     def mapped(self, column: str, meaning: Callable[[str], object], kind: str = "boolean") -> str:
         if column not in self.types:

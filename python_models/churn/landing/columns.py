@@ -83,7 +83,9 @@ class Layout:
         return {role: table.headers[at] for role, at in self.positions.items()}
 
 
-def _matches(table: Table, roles: Mapping[str, Any], given: Mapping[str, str | None]) -> dict[str, list[int]]:
+def _matches(
+    table: Table, roles: Mapping[str, Any], given: Mapping[str, str | None]
+) -> dict[str, list[int]]:
     found = {role: [position_of(table, h, "--column")] for role, h in given.items() if h}
     taken = {positions[0] for positions in found.values()}
     words = _words(table.headers)
@@ -99,7 +101,14 @@ def _matches(table: Table, roles: Mapping[str, Any], given: Mapping[str, str | N
     return found
 
 
-def _settled(table: Table, kind: str, found: Mapping[str, list[int]], required: Sequence[Sequence[str]], *, ask: bool) -> dict[str, int]:
+def _settled(
+    table: Table,
+    kind: str,
+    found: Mapping[str, list[int]],
+    required: Sequence[Sequence[str]],
+    *,
+    ask: bool,
+) -> dict[str, int]:
     prefix = "" if kind == "orders" else f"{kind}."
     for roles in required:
         if not found.keys() & set(roles):
@@ -133,7 +142,11 @@ def companion_layout(
 
 
 def order_layout(table: Table, columns: Mapping[str, str | None]) -> Layout:
-    words, general, given = set(_words(table.headers)), _layouts()["orders"], _given("orders", columns)
+    words, general, given = (
+        set(_words(table.headers)),
+        _layouts()["orders"],
+        _given("orders", columns),
+    )
     name, source = next(
         (
             (name, source)

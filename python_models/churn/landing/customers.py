@@ -16,7 +16,9 @@ from churn.landing.sql import Connection, create_table, render, rows, scalar
 from churn.settings import Reading
 
 # Exports repeat these on a customer's every row, dated or not.
-_LIFETIME = re.compile("lifetime|total(spent|spend|orders)|orders?count|last(order|purchase)|^c?ltv$")
+_LIFETIME = re.compile(
+    "lifetime|total(spent|spend|orders)|orders?count|last(order|purchase)|^c?ltv$"
+)
 
 
 @dataclass
@@ -29,11 +31,17 @@ class CustomerTable:
 
     @classmethod
     def read(
-        cls, db: Connection, settings: Reading, tables: Sequence[Table], roles: Sequence[Mapping[str, int]]
+        cls,
+        db: Connection,
+        settings: Reading,
+        tables: Sequence[Table],
+        roles: Sequence[Mapping[str, int]],
     ) -> "CustomerTable":
         free, positions = free_columns(tables, roles)
         files.stack(db, tables, positions)
-        headers = {r: t.headers[at] for t, its in zip(tables, roles, strict=True) for r, at in its.items()}
+        headers = {
+            r: t.headers[at] for t, its in zip(tables, roles, strict=True) for r, at in its.items()
+        }
         cells = Cells(db, settings, files.described(tables), headers | free)
         attributes = [read_attribute(cells, column) for column in free]
         return cls(db, tables, cells, attributes, Account("customers", cells.file, columns=headers))
@@ -52,14 +60,18 @@ class CustomerTable:
             **more,
         }
         is_labelled = "is_churned" in more
-        self.db.execute(render("customer_rows", columns=columns, source=cells.source(), is_labelled=is_labelled))
+        self.db.execute(
+            render("customer_rows", columns=columns, source=cells.source(), is_labelled=is_labelled)
+        )
         compared = ", ".join([*values, "is_churned" if is_labelled else "valid_from"])
         for clash in rows(self.db, render("repeated_customers", values=compared)):
             raise ChurnError(
                 f"{self.tables[clash['file_number']].name}: row {clash['file_row']} repeats an "
                 f"earlier row's customer with other values. {remedy_for_repeats}"
             )
-        self.account.rows_read = scalar(self.db, "select count(*) from customer_rows where problem is null")
+        self.account.rows_read = scalar(
+            self.db, "select count(*) from customer_rows where problem is null"
+        )
         record_set_aside(self.db, self.account, self.tables, cells, "customer_rows")
         for attribute in self.attributes:
             self._note_unread_numbers(attribute)
@@ -79,23 +91,36 @@ class CustomerTable:
             f"create or replace table landed.customers as "
             f"select {listed} from customer_rows where problem is null"
         )
-        types = {"column_name": "varchar", "header": "varchar", "is_dated": "boolean", "is_feature": "boolean"}
+        types = {
+            "column_name": "varchar",
+            "header": "varchar",
+            "is_dated": "boolean",
+            "is_feature": "boolean",
+        }
         records = [
-            dict(zip(types, (a.column, a.header, is_dated, a in features), strict=True)) for a in kept
+            dict(zip(types, (a.column, a.header, is_dated, a in features), strict=True))
+            for a in kept
         ]
         create_table(self.db, "landed.attributes", types, records)
-        self.account.unused_columns |= {a.header: f"{a.unfit}, so not a feature" for a in self.attributes if a.unfit}
+        self.account.unused_columns |= {
+            a.header: f"{a.unfit}, so not a feature" for a in self.attributes if a.unfit
+        }
 
 
 def land_customers(db: Connection, settings: Reading) -> Account:
     score = header_score("customers", settings.columns.values())
     required = [("customer_id", "email")]
     with files.opened(db, settings.customers, settings, score) as tables:
-        roles = [companion_layout(t, "customers", settings.columns, required).positions for t in tables]
+        roles = [
+            companion_layout(t, "customers", settings.columns, required).positions for t in tables
+        ]
         table = CustomerTable.read(db, settings, tables, roles)
     table.judge("Keep one row per customer, or date the rows in a `valid_from` column.")
 
-    fixed = [named(table.attributes, name, "fixed_attributes", table.cells.file) for name in settings.fixed_attributes]
+    fixed = [
+        named(table.attributes, name, "fixed_attributes", table.cells.file)
+        for name in settings.fixed_attributes
+    ]
     is_dated = bool(scalar(db, "select count(valid_from) from customer_rows"))
     table.attributes = [
         replace(a, unfit="describes today") if _LIFETIME.search(word(a.header)) else a

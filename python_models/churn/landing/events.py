@@ -14,7 +14,9 @@ def land_events(db: Connection, settings: Reading) -> Account:
     with files.opened(db, settings.events, settings, score) as tables:
         layouts = [companion_layout(t, "events", settings.columns, required) for t in tables]
         files.stack(db, tables, [layout.positions for layout in layouts])
-    headers = {r: h for t, its in zip(tables, layouts, strict=True) for r, h in its.headers(t).items()}
+    headers = {
+        r: h for t, its in zip(tables, layouts, strict=True) for r, h in its.headers(t).items()
+    }
     cells = Cells(db, settings, files.described(tables), headers)
     columns = {
         "customer_id": f"coalesce({cells.identifier('customer_id')}, {cells.identifier('email')})",
@@ -23,7 +25,9 @@ def land_events(db: Connection, settings: Reading) -> Account:
         "event_type": cells.mapped("event_type", _event_type, "varchar"),
         "value": cells.number("value"),
     }
-    query = render("events", columns=columns, source=cells.source(), has_several_files=len(tables) > 1)
+    query = render(
+        "events", columns=columns, source=cells.source(), has_several_files=len(tables) > 1
+    )
     account = Account("events", cells.file, rows_read=scalar(db, query), columns=headers)
     if account.rows_read < scalar(db, "select count(*) from raw"):
         record_set_aside(db, account, tables, cells, "event_rows")

@@ -210,7 +210,9 @@ def _sheet(db: Connection, path: Path, wanted: str | None, score: HeaderScore, t
                         csv.writer(file).writerows(map(_cell_text, row) for row in cells)
                     sheets[name] = Delimited(db, path, text, score)
     except CalamineError as error:
-        raise ChurnError(f"{path.name} is not a readable workbook ({error}). Save it again.") from None
+        raise ChurnError(
+            f"{path.name} is not a readable workbook ({error}). Save it again."
+        ) from None
     if not sheets:
         raise ChurnError(f"{path.name} is empty. Export it again.")
     likely = [name for name, sheet in sheets.items() if wanted is None and sheet.score >= 2]
@@ -267,7 +269,9 @@ def _files(names: Sequence[str]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def _open(db: Connection, path: Path, settings: Reading, score: HeaderScore, scratch: Path) -> Table:
+def _open(
+    db: Connection, path: Path, settings: Reading, score: HeaderScore, scratch: Path
+) -> Table:
     kind = _kind(path)
     limit = MAX_WORKBOOK_BYTES if kind == "workbook" else MAX_FILE_BYTES
     if path.stat().st_size > limit:

@@ -90,22 +90,33 @@ def land_labelled(db: Connection, settings: Reading, label: str) -> Account:
         has_dates=str("valid_from" in cells.types),
     )
     types = {row["column_name"]: row["column_type"] for row in rows(db, "describe customer_rows")}
-    duration = named(table.attributes, settings.duration, "duration", cells.file) if settings.duration else None
+    duration = (
+        named(table.attributes, settings.duration, "duration", cells.file)
+        if settings.duration
+        else None
+    )
     if duration and types[duration.column] != "DOUBLE":
         raise ChurnError(f"{cells.where(duration.column)} is the duration, so it must be a number.")
     db.execute(render("outcomes", duration=duration.column if duration else "null"))
     _require_both_outcomes(db, cells.where("label"))
 
-    vouched = [named(table.attributes, h, "fixed_attributes", cells.file) for h in settings.fixed_attributes]
+    vouched = [
+        named(table.attributes, h, "fixed_attributes", cells.file)
+        for h in settings.fixed_attributes
+    ]
     table.attributes = [
         replace(a, unfit="gives the answer away")
-        if a.unfit != "empty" and a not in vouched and _gives_the_answer(db, a, is_number=types[a.column] == "DOUBLE")
+        if a.unfit != "empty"
+        and a not in vouched
+        and _gives_the_answer(db, a, is_number=types[a.column] == "DOUBLE")
         else a
         for a in table.attributes
     ]
     features = [attribute for attribute in table.attributes if not attribute.unfit]
     if not features:
-        raise ChurnError(f"{cells.file} has no column to learn from. Add what you know of customers.")
+        raise ChurnError(
+            f"{cells.file} has no column to learn from. Add what you know of customers."
+        )
     for source, attribute in product(tables, features):
         if word(attribute.header) not in map(word, source.headers):
             raise ChurnError(

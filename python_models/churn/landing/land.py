@@ -73,7 +73,9 @@ def land(db: Connection, settings: Reading) -> Landed:
         landed = _land_generated(db, settings)
     lines = [(account.role, *line) for account in landed.accounts for line in account.lines()]
     types = {"position": "integer", "input": "varchar", "topic": "varchar", "detail": "varchar"}
-    records: list[Any] = [dict(zip(types, (at, *line), strict=True)) for at, line in enumerate(lines)]
+    records: list[Any] = [
+        dict(zip(types, (at, *line), strict=True)) for at, line in enumerate(lines)
+    ]
     create_table(db, "landed.account", types, records)
     db.execute(render("daily_purchases"))
     return landed
@@ -81,7 +83,10 @@ def land(db: Connection, settings: Reading) -> Landed:
 
 def calendar_of(db: Connection, settings: Settings, file: str) -> Calendar:
     if settings.label:
-        days = rows(db, "select min(snapshot_date) as first, max(snapshot_date) as last from landed.outcomes")[0]
+        days = rows(
+            db,
+            "select min(snapshot_date) as first, max(snapshot_date) as last from landed.outcomes",
+        )[0]
         as_of = settings.as_of or days["last"] or date.today()
         if days["first"] and days["first"] >= min(as_of, days["last"]):
             raise ChurnError(
@@ -89,5 +94,7 @@ def calendar_of(db: Connection, settings: Settings, file: str) -> Calendar:
                 "be split by time. Drop --snapshot-date, or choose a later --as-of."
             )
         return Calendar(days["first"] or as_of, as_of, [])
-    per_day = dict(db.execute("select order_date, purchases from landed.daily_purchases").fetchall())
+    per_day = dict(
+        db.execute("select order_date, purchases from landed.daily_purchases").fetchall()
+    )
     return settle(per_day, settings.as_of, file)

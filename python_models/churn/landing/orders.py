@@ -60,7 +60,9 @@ def _money(cells: Cells, role: str | None) -> dict[str, str]:
     return typed | {"quantity": quantity}
 
 
-def _columns(cells: Cells, tables: Sequence[Table], layout: Layout, role: str | None) -> dict[str, str]:
+def _columns(
+    cells: Cells, tables: Sequence[Table], layout: Layout, role: str | None
+) -> dict[str, str]:
     is_void = cells.mapped("status", lambda text: word(text) in layout.not_sales)
     is_cancelled = cells.opted_out("cancelled_at")
     day, money = cells.day("ordered_at"), _money(cells, role)
@@ -68,8 +70,12 @@ def _columns(cells: Cells, tables: Sequence[Table], layout: Layout, role: str | 
         "given_id": _customer_id(cells, tables),
         "order_date": day,
         # Between files, the time of day tells one order from another.
-        "date_text": cells.filled("ordered_at") if len(tables) > 1 else cells.if_unread("ordered_at", day),
-        "amount_text": cells.text(role or "amount") if cells.types.get(role or "") == "VARCHAR" else cells.if_unread(role or "amount", f"raw.{role}" if role else "null"),
+        "date_text": cells.filled("ordered_at")
+        if len(tables) > 1
+        else cells.if_unread("ordered_at", day),
+        "amount_text": cells.text(role or "amount")
+        if cells.types.get(role or "") == "VARCHAR"
+        else cells.if_unread(role or "amount", f"raw.{role}" if role else "null"),
         **money,
         **{name: cells.text(name) for name in ("order_id", "product_id", "category", "channel")},
         **contact_columns(cells),
@@ -109,7 +115,9 @@ def land_orders(db: Connection, settings: Reading) -> LandedOrders:
         has_blanks, has_amounts = shape["has_blanks"], shape["has_amounts"]
     if not has_amounts:
         role = None
-        account.notes.append("No amounts, so every row is a purchase. Name them with --column amount=HEADER.")
+        account.notes.append(
+            "No amounts, so every row is a purchase. Name them with --column amount=HEADER."
+        )
     has_orders = role is not None and "order_id" in cells.types
     repeats_amount = bool(
         has_orders

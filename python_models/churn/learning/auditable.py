@@ -33,7 +33,9 @@ def learn_terms(rows: pa.Table, features: Sequence[Feature]) -> list[Term]:
         name = feature.feature
         if feature.is_category:
             has_gaps = rows[name].null_count > 0
-            terms += [Term(kind="level", feature=name, level=v) for v in common_levels(rows[name])[1:]]
+            terms += [
+                Term(kind="level", feature=name, level=v) for v in common_levels(rows[name])[1:]
+            ]
         else:
             values = numbers(rows, name)
             has_gaps = bool(np.isnan(values).any())
@@ -42,7 +44,9 @@ def learn_terms(rows: pa.Table, features: Sequence[Feature]) -> list[Term]:
             median = np.nanmedian(values)
             filled = np.where(np.isnan(values), median, values)
             scale = filled.std() if np.ptp(filled) else 1
-            terms.append(Term(kind="number", feature=name, median=median, mean=filled.mean(), scale=scale))
+            terms.append(
+                Term(kind="number", feature=name, median=median, mean=filled.mean(), scale=scale)
+            )
         if has_gaps:
             terms.append(Term(kind="missing", feature=name))
     return terms
@@ -58,7 +62,9 @@ def design_matrix(terms: Sequence[Term], rows: pa.Table) -> Array:
             design[:, at] = rows[term.feature].is_null(nan_is_null=True).to_numpy()
         elif term.kind == "number":
             values = numbers(rows, term.feature)
-            design[:, at] = (np.where(np.isnan(values), term.median, values) - term.mean) / term.scale
+            design[:, at] = (
+                np.where(np.isnan(values), term.median, values) - term.mean
+            ) / term.scale
     return design
 
 
@@ -86,10 +92,16 @@ def cross_validate(data: Training, favour: float) -> Array:
         terms = learn_terms(fitted_on, data.features)
         weight = row_weights(outcome[~held], favour)
         path = logistic.descend(
-            design_matrix(terms, fitted_on), outcome[~held], weight, logistic.PENALTIES, FOLD_TOLERANCE
+            design_matrix(terms, fitted_on),
+            outcome[~held],
+            weight,
+            logistic.PENALTIES,
+            FOLD_TOLERANCE,
         )
         unseen = design_matrix(terms, rows.filter(held))
-        losses.append([logistic.row_losses(unseen @ c - np.log(favour), outcome[held]).mean() for c in path])
+        losses.append(
+            [logistic.row_losses(unseen @ c - np.log(favour), outcome[held]).mean() for c in path]
+        )
     return np.array(losses)
 
 

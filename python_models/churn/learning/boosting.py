@@ -22,7 +22,9 @@ def boost(
     }
     # Finding the bins takes longer than growing the trees, and a sample finds them as well.
     bins = xgboost.QuantileDMatrix(matrix[:: 1 + len(matrix) // 20_000], max_bin=64)
-    rows = xgboost.QuantileDMatrix(matrix, outcome, weight=weight, base_margin=margin, max_bin=64, ref=bins)
+    rows = xgboost.QuantileDMatrix(
+        matrix, outcome, weight=weight, base_margin=margin, max_bin=64, ref=bins
+    )
     return xgboost.train(parameters, rows, size.trees)
 
 
@@ -32,4 +34,6 @@ def margin_of(booster: xgboost.Booster, matrix: Array) -> Array:
 
 def margin_by_column(booster: xgboost.Booster, matrix: Array) -> Array:
     """Each split's step is credited to its column. The last column is the average."""
-    return booster.predict(xgboost.DMatrix(matrix, nthread=1), pred_contribs=True, approx_contribs=True)
+    return booster.predict(
+        xgboost.DMatrix(matrix, nthread=1), pred_contribs=True, approx_contribs=True
+    )

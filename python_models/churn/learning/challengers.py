@@ -117,7 +117,11 @@ class RecencyAlone:
         snapshot, period, bought = at_risk(rows, periods_in(window_days))
         require_both_outcomes(bought, "too few repeat purchases to learn from")
         columns = cls._columns(numbers(rows, "recency_days")[snapshot], period)
-        return cls(len(rows), LogisticRegression(solver="newton-cholesky").fit(columns, bought), window_days)
+        return cls(
+            len(rows),
+            LogisticRegression(solver="newton-cholesky").fit(columns, bought),
+            window_days,
+        )
 
     def predict(self, rows: pa.Table) -> Array:
         periods, recency = periods_in(self.window_days), numbers(rows, "recency_days")

@@ -121,7 +121,13 @@ class Training:
             "days_to_next_purchase": pa.array(wait, mask=~(wait <= observed)),
             "is_churned": pa.array(flags(rows, "is_churned"), mask=~is_mature),
         }
-        later = ["is_label_mature", "purchases_in_window", "revenue_in_window", "duration", "has_lapsed"]
+        later = [
+            "is_label_mature",
+            "purchases_in_window",
+            "revenue_in_window",
+            "duration",
+            "has_lapsed",
+        ]
         rows = rows.drop_columns([*known, *later])
         for name, column in known.items():
             rows = rows.append_column(name, column)
@@ -138,11 +144,15 @@ class Training:
     @cached_property
     def labelled(self) -> tuple[pa.Table, Array]:
         """What a classifier learns from: closed windows, and on order logs a year of cutoffs."""
-        known = np.flatnonzero(flags(self.rows, "is_active") & ~np.isnan(numbers(self.rows, "is_churned")))
+        known = np.flatnonzero(
+            flags(self.rows, "is_active") & ~np.isnan(numbers(self.rows, "is_churned"))
+        )
         if len(known) and not self.settings.label:
             age = numbers(self.rows, "cutoff_index")[known]
             known = thinned(known[age < age.min() + 12], self.settings.challenger_rows)
         rows = self.rows.take(known)
         outcome = numbers(rows, "is_churned")
-        require_both_outcomes(outcome, "too few churners or stayers in windows closed before the backtest")
+        require_both_outcomes(
+            outcome, "too few churners or stayers in windows closed before the backtest"
+        )
         return rows, outcome

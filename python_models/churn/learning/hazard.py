@@ -71,9 +71,13 @@ class HazardModel(Stored):
         among = data.rows["is_active"].to_numpy() != of_lapsed
         rows = data.rows.filter(among & (periods_observed(data.rows) > 0))
         window = periods_in(settings.window_days)
-        periods = window if of_lapsed else periods_in(max(365, settings.window_days, *settings.horizons))
+        periods = (
+            window if of_lapsed else periods_in(max(365, settings.window_days, *settings.horizons))
+        )
         # Periods beyond the window matter less, so one snapshot in four teaches them.
-        snapshot, period, bought = at_risk(rows, np.where(np.arange(len(rows)) % 4, window, periods))
+        snapshot, period, bought = at_risk(
+            rows, np.where(np.arange(len(rows)) % 4, window, periods)
+        )
         require_both_outcomes(bought, "too few repeat purchases to learn from")
 
         encoder = Encoder.fit(rows, data.features)
@@ -95,7 +99,9 @@ class HazardModel(Stored):
             near = np.flatnonzero(period < window)
             matrix = np.hstack([raw[snapshot[near]], timing[near]])
             margin = linear.fitted(panel)[near]
-            trees = boost(matrix, bought[near], panel.weight[near], margin, settings.hazard, settings.seed)
+            trees = boost(
+                matrix, bought[near], panel.weight[near], margin, settings.hazard, settings.seed
+            )
         model = cls(
             window_days=settings.window_days,
             training_rows=len(rows),
@@ -123,7 +129,9 @@ class HazardModel(Stored):
         raw = self.encoder.matrix(rows)
         timing = period_features(self.base, rows, periods or len(self.linear.coming_levels))
         scaled = self.period_scaler(timing.reshape(-1, timing.shape[2]))
-        return Inputs(raw, self.scaler(signed_log(raw)), timing, scaled.reshape(*timing.shape[:2], -1))
+        return Inputs(
+            raw, self.scaler(signed_log(raw)), timing, scaled.reshape(*timing.shape[:2], -1)
+        )
 
     def margins(self, inputs: Inputs) -> Array:
         """Log odds of buying, by customer and period. The trees cover the window."""
@@ -157,20 +165,31 @@ class HazardModel(Stored):
 
         own, timing = self.encoder.sources, list(PERIOD_COLUMNS.values())
         to_own = credit([own[at] for at in self.scaler.origins], self.linear.per_snapshot)
-        to_timing = credit([timing[at] for at in self.period_scaler.origins], self.linear.per_period)
-        parts = inputs.scaled @ to_own + np.einsum("cp,cpt->ct", pull, inputs.scaled_periods[:, :window]) @ to_timing
+        to_timing = credit(
+            [timing[at] for at in self.period_scaler.origins], self.linear.per_period
+        )
+        parts = (
+            inputs.scaled @ to_own
+            + np.einsum("cp,cpt->ct", pull, inputs.scaled_periods[:, :window]) @ to_timing
+        )
         if self.trees:
             # The trees' paths are slow to trace and much alike across periods, so one stands for all.
-            steps = margin_by_column(self.trees, inputs.for_trees(slice(window // 3, window // 3 + 1)))
+            steps = margin_by_column(
+                self.trees, inputs.for_trees(slice(window // 3, window // 3 + 1))
+            )
             parts += steps @ credit([*own, *timing, None])
         # The base margin is the customer's pace, had they just bought, less their silence since.
         pace = (base_margin(self.base, rows, window, just_bought=True) * pull).sum(axis=1)
         moved = pace * (1 + self.linear.per_period[0] * self.period_scaler.scale[0])
         parts[:, sources.index("purchases_total")] += moved
-        parts[:, sources.index("recency_days")] += (inputs.periods[:, :window, 0] * pull).sum(axis=1) - moved
+        parts[:, sources.index("recency_days")] += (inputs.periods[:, :window, 0] * pull).sum(
+            axis=1
+        ) - moved
         return np.asarray(parts)
 
-    def explain(self, rows: pa.Table, inputs: Inputs | None = None, margins: Array | None = None) -> Explained:
+    def explain(
+        self, rows: pa.Table, inputs: Inputs | None = None, margins: Array | None = None
+    ) -> Explained:
         inputs = inputs or self.inputs(rows, self._window)
         margins = self.margins(inputs) if margins is None else margins
         return Explained(self._sources, self.typical_parts - self._parts(rows, inputs, margins))

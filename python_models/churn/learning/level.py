@@ -39,7 +39,12 @@ def season_of_totals(daily: Array, times: Array) -> Array:
     ago = -PERIOD_DAYS * times[:, None, None] + np.arange(PERIOD_DAYS)[:, None] + years * YEAR_DAYS
     at = ago.round().astype(np.int64).clip(0, days - 1)
     # Near years count for more, and years when the shop was small for less.
-    weight = (abs(ago - at) < 1) * is_known[at] * 0.75 ** abs(years) * np.minimum(1, usual / usual[0])[at]
+    weight = (
+        (abs(ago - at) < 1)
+        * is_known[at]
+        * 0.75 ** abs(years)
+        * np.minimum(1, usual / usual[0])[at]
+    )
     busy = (np.nan_to_num(daily / usual)[at] * weight).sum(axis=2)
     return np.asarray(np.log(((busy + 1e-6) / (weight.sum(axis=2) + 1e-6)).mean(axis=1) + 0.05))
 

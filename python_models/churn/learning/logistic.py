@@ -23,12 +23,16 @@ def _penalised(penalty: float, size: int) -> Floats:
     return np.r_[0, np.full(size - 1, penalty)].astype(np.float64)
 
 
-def loss(coefficients: Floats, design: Floats, outcome: Floats, weight: Floats, penalty: float) -> float:
+def loss(
+    coefficients: Floats, design: Floats, outcome: Floats, weight: Floats, penalty: float
+) -> float:
     misfit = np.mean(weight * row_losses(design @ coefficients, outcome))
     return float(misfit + _penalised(penalty, len(coefficients)) @ coefficients**2 / 2)
 
 
-def gradient(coefficients: Floats, design: Floats, outcome: Floats, weight: Floats, penalty: float) -> Floats:
+def gradient(
+    coefficients: Floats, design: Floats, outcome: Floats, weight: Floats, penalty: float
+) -> Floats:
     residual = weight * (sigmoid(design @ coefficients) - outcome)
     return residual @ design / len(outcome) + _penalised(penalty, len(coefficients)) * coefficients
 

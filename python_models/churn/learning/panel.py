@@ -86,7 +86,11 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
             [
                 [own_own, own_timing, level_own.T],
                 [own_timing.T, (timing * small[:, None]).T @ timing, level_timing.T],
-                [level_own, level_timing, np.diag(np.bincount(panel.periods_ago, curvature, levels))],
+                [
+                    level_own,
+                    level_timing,
+                    np.diag(np.bincount(panel.periods_ago, curvature, levels)),
+                ],
             ]
         )
         edge = summed(curvature)
@@ -109,5 +113,7 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
             break
 
     information = np.bincount(panel.periods_ago, variance * panel.weight) / (level_weight + 1e-12)
-    coming = coefficients[-1] + forecast(coefficients[sizes[1] : -1], information, daily, periods_ahead)
+    coming = coefficients[-1] + forecast(
+        coefficients[sizes[1] : -1], information, daily, periods_ahead
+    )
     return unpacked(coefficients).model_copy(update={"coming_levels": coming})

@@ -47,7 +47,9 @@ def _phrases(feature: Feature, rows: pa.Table, chosen: Array) -> tuple[list[str]
     return [feature.worded(value) for value in distinct.tolist()], which
 
 
-def top_reasons(explained: Explained, rows: pa.Table, features: Sequence[Feature]) -> dict[str, pa.Array]:
+def top_reasons(
+    explained: Explained, rows: pa.Table, features: Sequence[Feature]
+) -> dict[str, pa.Array]:
     """Reasons push the way the customer differs from the typical one: riskier, or safer."""
     topics = by_topic(explained, features)
     is_riskier = topics.effects.sum(axis=1) > 0
@@ -67,5 +69,8 @@ def top_reasons(explained: Explained, rows: pa.Table, features: Sequence[Feature
     words = pa.array(phrases, pa.string())
     return {
         "is_riskier_than_typical": pa.array(is_riskier),
-        **{f"reason_{n + 1}": words.take(pa.array(code, mask=code < 0)) for n, code in enumerate(codes.T)},
+        **{
+            f"reason_{n + 1}": words.take(pa.array(code, mask=code < 0))
+            for n, code in enumerate(codes.T)
+        },
     }

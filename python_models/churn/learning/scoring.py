@@ -40,7 +40,10 @@ SCORES_SCHEMA = pa.schema(
     }
 )
 BACKTEST_SCHEMA = pa.schema(
-    {"snapshot_id": pa.int64(), **dict.fromkeys((*_FIGURES, "mbg_nbd_purchases", "mbg_nbd_revenue"), pa.float64())}
+    {
+        "snapshot_id": pa.int64(),
+        **dict.fromkeys((*_FIGURES, "mbg_nbd_purchases", "mbg_nbd_revenue"), pa.float64()),
+    }
 )
 
 
@@ -53,7 +56,8 @@ def _column(values: Array) -> pa.Array:
 
 def _table(rows: pa.Table, columns: Mapping[str, Any], schema: pa.Schema) -> pa.Table:
     given = {"snapshot_id": rows["snapshot_id"]} | {
-        name: _column(values) if isinstance(values, np.ndarray) else values for name, values in columns.items()
+        name: _column(values) if isinstance(values, np.ndarray) else values
+        for name, values in columns.items()
     }
     arrays = [given.get(f.name, pa.nulls(len(rows), f.type)) for f in schema]
     return pa.table(arrays, schema=schema)
@@ -78,7 +82,9 @@ def score(
         rows = pa.Table.from_batches([batch])
         scored, folds = list(_lapsed(scorers[None], rows, SCORES_SCHEMA)), numbers(rows, "fold")
         for fold, scorer in scorers.items():
-            its_rows = rows.filter(flags(rows, "is_active") & (np.isnan(folds) if fold is None else folds == fold))
+            its_rows = rows.filter(
+                flags(rows, "is_active") & (np.isnan(folds) if fold is None else folds == fold)
+            )
             if len(its_rows):
                 figures, explained = scorer.score(its_rows, settings)
                 if cox and not settings.label:

@@ -27,7 +27,15 @@ _RATIO = pa.struct(
         "feature": pa.string(),
         "level": pa.string(),
         **dict.fromkeys(
-            ("compared_from", "compared_to", "hazard_ratio", "ratio_low", "ratio_high", "p_value", "proportionality_p_value"),
+            (
+                "compared_from",
+                "compared_to",
+                "hazard_ratio",
+                "ratio_low",
+                "ratio_high",
+                "p_value",
+                "proportionality_p_value",
+            ),
             pa.float64(),
         ),
     }
@@ -79,16 +87,24 @@ def _one_per_customer(data: Training) -> pa.Table:
     Any of their snapshots at random would favour the last days of those who then lapsed.
     """
     rows = data.active.rows
-    rows = rows.filter((numbers(rows, "duration") >= 0) & ~np.isnan(numbers(rows, "training_weight")))
+    rows = rows.filter(
+        (numbers(rows, "duration") >= 0) & ~np.isnan(numbers(rows, "training_weight"))
+    )
     if not data.settings.label:
         rows = rows.filter(numbers(rows, "observed_days") > 0)
     if not len(rows):
-        raise TooLittleDataError("no duration was named" if data.settings.label else "too little history")
+        raise TooLittleDataError(
+            "no duration was named" if data.settings.label else "too little history"
+        )
     age = numbers(rows, "cutoff_index")
     customers, which = np.unique(rows["customer_key"].to_numpy(), return_inverse=True)
-    starts = np.random.default_rng(data.settings.seed).uniform(age.max() / 3, age.max() + 1, len(customers))
+    starts = np.random.default_rng(data.settings.seed).uniform(
+        age.max() / 3, age.max() + 1, len(customers)
+    )
     # A labelled row's duration runs to its own date, so there the latest row says the most.
-    eligible = np.arange(len(rows)) if data.settings.label else np.flatnonzero(age <= starts[which])[::-1]
+    eligible = (
+        np.arange(len(rows)) if data.settings.label else np.flatnonzero(age <= starts[which])[::-1]
+    )
     _, first = np.unique(which[eligible], return_index=True)
     return thinned(rows.take(eligible[first]), data.settings.survival_rows)
 
@@ -105,7 +121,9 @@ def _distinct(covariates: Array, bands: Array, most: int) -> list[int]:
     return kept[:most]
 
 
-def _ratios(model: CoxModel, kept: list[int], fitter: CoxPHFitter, checks: pd.DataFrame) -> list[dict[str, Any]]:
+def _ratios(
+    model: CoxModel, kept: list[int], fitter: CoxPHFitter, checks: pd.DataFrame
+) -> list[dict[str, Any]]:
     records = []
     for at in kept:
         feature, level = model.encoder.columns[at]
@@ -113,9 +131,20 @@ def _ratios(model: CoxModel, kept: list[int], fitter: CoxPHFitter, checks: pd.Da
         # A level is compared with its absence; a number, with itself one deviation higher.
         low, high = (0, np.log(2)) if level is not None else (mean, mean + spread)
         row = fitter.summary.loc[f"x{at}"]
-        ratio, lower, upper = np.exp(row[["coef", "coef lower 95%", "coef upper 95%"]] * (high - low) / spread)
+        ratio, lower, upper = np.exp(
+            row[["coef", "coef lower 95%", "coef upper 95%"]] * (high - low) / spread
+        )
         compared = np.copysign(np.expm1(np.abs([low, high])), [low, high])
-        values = (feature, level, *compared, ratio, lower, upper, row["p"], checks.loc[f"x{at}", "p"])
+        values = (
+            feature,
+            level,
+            *compared,
+            ratio,
+            lower,
+            upper,
+            row["p"],
+            checks.loc[f"x{at}", "p"],
+        )
         records.append(dict(zip(_RATIO.names, values, strict=True)))
     return records
 
@@ -130,21 +159,29 @@ def _fit(data: Training) -> dict[str, Any]:
     window_days = None if settings.label else settings.window_days
     timing = "recency_days" if window_days else None
     features = [
-        f for f in data.plain.features if f.feature != timing and word(f.label) != word(settings.duration or "")
+        f
+        for f in data.plain.features
+        if f.feature != timing and word(f.label) != word(settings.duration or "")
     ]
     encoder = Encoder.fit(rows, features)
     logs = signed_log(encoder.matrix(rows))
     scaler, bands = Scaler.fit(logs), _bands(rows, window_days)
     covariates = scaler(logs)
-    kept = _distinct(covariates[:, : logs.shape[1]], bands, min(MOST_COVARIATES, events // EVENTS_PER_COVARIATE))
+    kept = _distinct(
+        covariates[:, : logs.shape[1]], bands, min(MOST_COVARIATES, events // EVENTS_PER_COVARIATE)
+    )
     if not kept:
         raise TooLittleDataError("no feature varies enough")
 
     frame = pd.DataFrame({f"x{at}": covariates[:, at].astype(np.float64) for at in kept})
-    frame = frame.assign(duration=numbers(rows, "duration"), lapsed=flags(rows, "has_lapsed"), band=bands)
+    frame = frame.assign(
+        duration=numbers(rows, "duration"), lapsed=flags(rows, "has_lapsed"), band=bands
+    )
     try:
         # A faint penalty keeps a level that nobody left from running off to infinity.
-        fitter = CoxPHFitter(penalizer=1e-3).fit(frame, "duration", "lapsed", strata="band", batch_mode=True)
+        fitter = CoxPHFitter(penalizer=1e-3).fit(
+            frame, "duration", "lapsed", strata="band", batch_mode=True
+        )
     except ConvergenceError:
         raise TooLittleDataError("the fit did not converge") from None
     checks = proportional_hazard_test(fitter, frame, time_transform="rank").summary
@@ -152,7 +189,9 @@ def _fit(data: Training) -> dict[str, Any]:
     coefficients = np.zeros(covariates.shape[1])
     coefficients[kept] = fitter.params_[[f"x{at}" for at in kept]]
     baseline = fitter.baseline_cumulative_hazard_.ffill().fillna(0)
-    nearest = [min(baseline.columns, key=lambda seen: abs(seen - band)) for band in range(RECENCY_BANDS)]
+    nearest = [
+        min(baseline.columns, key=lambda seen: abs(seen - band)) for band in range(RECENCY_BANDS)
+    ]
     # lifelines centres the covariates; here they are taken as they stand.
     hazards = baseline[nearest].to_numpy().T * np.exp(-covariates.mean(axis=0) @ coefficients)
     model = CoxModel(
@@ -165,7 +204,9 @@ def _fit(data: Training) -> dict[str, Any]:
     )
     area = sum(model.survival(unseen, day) for day in np.linspace(0, model.times[-1], 12))
     try:
-        concordance = concordance_index(numbers(unseen, "duration"), area, flags(unseen, "has_lapsed"))
+        concordance = concordance_index(
+            numbers(unseen, "duration"), area, flags(unseen, "has_lapsed")
+        )
     except ZeroDivisionError:
         concordance = None
     return {

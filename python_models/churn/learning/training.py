@@ -8,7 +8,13 @@ from duckdb import DuckDBPyRelation
 
 from churn.errors import ChurnError
 from churn.learning.auditable import LogisticModel
-from churn.learning.challengers import BoostedModel, BuyTillYouDie, DecisionTree, RandomForest, RecencyAlone
+from churn.learning.challengers import (
+    BoostedModel,
+    BuyTillYouDie,
+    DecisionTree,
+    RandomForest,
+    RecencyAlone,
+)
 from churn.learning.data import TooLittleDataError, Training, in_split, numbers
 from churn.learning.hazard import HazardModel
 from churn.learning.logistic import row_losses
@@ -48,7 +54,10 @@ def _chosen(data: Training, fitted: dict[str, Model]) -> str:
     rows = in_split(data.rows, "validation")
     if len(rows) < 2 or not {"logistic_regression", "xgboost"} <= fitted.keys():
         return "logistic_regression"
-    chances = [np.clip(fitted[name].predict(rows), 1e-12, 1 - 1e-12) for name in ("logistic_regression", "xgboost")]
+    chances = [
+        np.clip(fitted[name].predict(rows), 1e-12, 1 - 1e-12)
+        for name in ("logistic_regression", "xgboost")
+    ]
     plain, boosted = (row_losses(np.log(p / (1 - p)), numbers(rows, "is_churned")) for p in chances)
     gain = plain - boosted
     is_clear = gain.mean() > 2 * gain.std(ddof=1) / np.sqrt(len(gain))
@@ -104,17 +113,28 @@ def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
     name = models.filter("is_scoring_model")["model_name"].fetchall()[0][0]
     fits: dict[int | None, Training] = {None: data if data.settings.label else data.known_at(0)}
     if data.settings.label:
-        fits |= {fold: _without_fold(data, fold) for fold in np.unique(data.rows['fold'].drop_null()).tolist()}
+        fits |= {
+            fold: _without_fold(data, fold)
+            for fold in np.unique(data.rows["fold"].drop_null()).tolist()
+        }
     records = []
     for fold, known in fits.items():
         try:
             model = FOR_ORDER_LOGS[name].fit(known)
         except TooLittleDataError as reason:
             if fold is None:
-                raise ChurnError(f"No model can be fitted: {reason}. Export more history.") from None
+                raise ChurnError(
+                    f"No model can be fitted: {reason}. Export more history."
+                ) from None
             continue  # too few rows come before this fold of a dated table
         assert isinstance(model, Storable)
-        records.append({"fold": fold, "model_name": name, "stored": Scorer.around(model, known).model_dump_json()})
+        records.append(
+            {
+                "fold": fold,
+                "model_name": name,
+                "stored": Scorer.around(model, known).model_dump_json(),
+            }
+        )
     return pa.Table.from_pylist(records, SCORING_SCHEMA)
 
 

@@ -16,7 +16,13 @@ from churn.learning.data import Training, numbers, thinned
 from churn.learning.encoding import signed_log
 from churn.learning.hazard import HazardModel, Inputs
 from churn.learning.panel import Panel, PanelFit, fit_panel
-from churn.learning.periods import first_purchase_period, periods_ago, periods_in, periods_observed, share_within
+from churn.learning.periods import (
+    first_purchase_period,
+    periods_ago,
+    periods_in,
+    periods_observed,
+    share_within,
+)
 from churn.learning.stored import Array, Stored
 from churn.settings import PERIOD_DAYS
 
@@ -60,7 +66,8 @@ class ValueModel(Stored):
             snapshot=snapshot,
             periods=_since_first(since),
             periods_ago=ago,
-            offset=np.log(PERIOD_DAYS * hazard.base.daily_rate(rows))[snapshot] - np.log(2) * (since == 0),
+            offset=np.log(PERIOD_DAYS * hazard.base.daily_rate(rows))[snapshot]
+            - np.log(2) * (since == 0),
             outcome=purchases - (since == 0),
             weight=0.5 ** (ago * PERIOD_DAYS / data.settings.hazard.half_life_days),
         )
@@ -87,10 +94,14 @@ class ValueModel(Stored):
             repeats = fit_panel(steady, "poisson", data.daily, periods)
         return cls(repeats=repeats, typical_order=typical_order, order_size=order_size)
 
-    def expect(self, rows: pa.Table, hazard: HazardModel, inputs: Inputs, margins: Array) -> dict[str, Array]:
+    def expect(
+        self, rows: pa.Table, hazard: HazardModel, inputs: Inputs, margins: Array
+    ) -> dict[str, Array]:
         periods = margins.shape[1]
         chance = expit(margins)
-        first = chance * np.cumprod(np.column_stack([np.ones(len(rows)), 1 - chance[:, :-1]]), axis=1)
+        first = chance * np.cumprod(
+            np.column_stack([np.ones(len(rows)), 1 - chance[:, :-1]]), axis=1
+        )
         # The window may end inside a period; within one, the hazard is constant.
         share = share_within(hazard.window_days, periods)
         first_in_window = first / chance * -np.expm1(-np.logaddexp(0, margins) * share)
@@ -107,7 +118,9 @@ class ValueModel(Stored):
         order_value = np.full((len(rows), 1), np.nan)
         if self.typical_order and self.order_size:
             own = np.exp(np.clip(inputs.scaled @ self.order_size.per_snapshot, -2, 2))
-            order_value = np.outer(own * self.typical_order.order_value(rows), np.exp(self.order_size.coming_levels))
+            order_value = np.outer(
+                own * self.typical_order.order_value(rows), np.exp(self.order_size.coming_levels)
+            )
         in_window = first_in_window + (by_period(first_in_window) - first_in_window) * share
         in_year = by_period(first) * share_within(365, periods)
         stays = first_in_window / first_in_window.sum(axis=1, keepdims=True)

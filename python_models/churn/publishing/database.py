@@ -23,7 +23,9 @@ class Mart:
 
 
 def read_marts(dictionary: DuckDBPyRelation) -> list[Mart]:
-    entries = dictionary.order("position").select("mart, is_view, order_by, column_name, description")
+    entries = dictionary.order("position").select(
+        "mart, is_view, order_by, column_name, description"
+    )
     return [
         Mart(*mart, {column: text for *_, column, text in its_entries})
         for mart, its_entries in groupby(entries.fetchall(), key=lambda entry: entry[:3])

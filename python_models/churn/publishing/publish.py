@@ -27,9 +27,16 @@ def _drafts(folder: Folder) -> Iterator[Path]:
     drafts = folder.work / "publishing"
     try:
         yield folder.fresh(drafts.name)
-    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+    except (
+        OSError,
+        duckdb.IOException,
+        duckdb.TransactionException,
+        duckdb.FatalException,
+    ) as error:
         shutil.rmtree(drafts, ignore_errors=True)
-        raise ChurnError(f"Cannot write to {folder.root}: {error}. Make room, and run again.") from None
+        raise ChurnError(
+            f"Cannot write to {folder.root}: {error}. Make room, and run again."
+        ) from None
 
 
 def _move_into_place(folder: Folder, drafts: Path, names: Sequence[str], *, is_real: bool) -> None:
@@ -72,7 +79,9 @@ def publish(session: Connection, dictionary: DuckDBPyRelation) -> pa.Table:
 def require_a_build(session: Connection) -> None:
     query = "select count(*) from duckdb_tables() where table_name = 'published'"
     if not scalar(session, query) or not (_folder_of(session).root / DATABASE).exists():
-        raise ChurnError("There is no finished build to audit. Run `dbt build` or `churn run` first.")
+        raise ChurnError(
+            "There is no finished build to audit. Run `dbt build` or `churn run` first."
+        )
 
 
 def publish_audit(session: Connection, checks: pa.Table) -> pa.Table:

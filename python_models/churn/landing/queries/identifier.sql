@@ -4,6 +4,6 @@ case
     when {{ text }} in ({{ blanks | join(', ') }}) then null
     when contains({{ text }}, '@') then lower({{ text }})
     -- A whole number that passed through a float column
-    when {{ text }} like '%.0' and regexp_full_match({{ text }}, '\d+\.0') then {{ text }}[:-3]
+    when {{ text }} like '%.0' and regexp_full_match({{ text }}, '\d+\.0') then left({{ text }}, -2)
     else {{ text }}
 end

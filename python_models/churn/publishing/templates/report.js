@@ -9,6 +9,7 @@ function drawChart(element) {
   const whole = {
     width: "container",
     height: 220,
+    autosize: { type: "fit-x", contains: "padding" },
     ...spec,
     ...(element.dataset.height && { height: Number(element.dataset.height) }),
     data: { values },

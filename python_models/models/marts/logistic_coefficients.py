@@ -4,5 +4,8 @@ from churn.learning.training import backtested, refitted
 
 
 def model(dbt, session):
-    fits = logistic_fits(refitted(dbt.ref("scoring_models")), backtested(dbt.ref("backtest_models"), "logistic_regression"))
+    fits = logistic_fits(
+        refitted(dbt.ref("scoring_models")),
+        backtested(dbt.ref("backtest_models"), "logistic_regression"),
+    )
     return term_table(fits, read_features(dbt.ref("feature_catalog")))

@@ -7,12 +7,16 @@ from churn.publishing.publish import publish_audit, require_a_build
 def model(dbt, session):
     require_a_build(session)
     data = Training.read(
-        dbt.source("last_build", "training_set"), dbt.source("last_build", "feature_catalog"), dbt.source("landed", "settings")
+        dbt.source("last_build", "training_set"),
+        dbt.source("last_build", "feature_catalog"),
+        dbt.source("landed", "settings"),
     )
     checks = audit(
         data,
         backtested(dbt.source("last_build", "backtest_models"), "logistic_regression"),
-        dbt.source("last_build", "predictions").filter("split = 'test' and is_active").to_arrow_table(),
+        dbt.source("last_build", "predictions")
+        .filter("split = 'test' and is_active")
+        .to_arrow_table(),
         dbt.source("last_build", "leaderboard").to_arrow_table(),
     )
     return publish_audit(session, checks)

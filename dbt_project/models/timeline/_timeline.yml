@@ -1,0 +1,158 @@
+models:
+  - name: order_days
+    description: One row per customer and day with a purchase or a return.
+    columns:
+      - &customer_key {name: customer_key, description: "The customer's number, in the order of their ids."}
+      - {name: order_date, description: "The shop's day, as written."}
+      - &lines {name: lines, description: Lines bought that day.}
+      - &spend {name: spend, description: "The amount bought that day, before returns."}
+      - &discount {name: discount, description: "The discount given, as a positive amount."}
+      - &online_lines {name: online_lines, description: Lines bought online that day.}
+      - &refunds {name: refunds, description: The amount refunded that day.}
+      - &returned_lines {name: returned_lines, description: Lines returned that day.}
+      - {name: previous_date, description: "For a purchase day, the one before."}
+      - {name: next_date, description: "For a purchase day, the one after."}
+
+  - name: purchase_days
+    description: One row per customer and day with a purchase. Several orders on a day are one.
+    columns:
+      - *customer_key
+      - {name: purchase_date, description: The day.}
+      - *spend
+      - &days_since_previous {name: days_since_previous, description: Days since the purchase before; null for the first.}
+      - {name: next_purchase_date, description: "The next such day. For labels, never for features."}
+
+  - name: shop_days
+    description: The whole shop's purchases on each day, from which the season is read.
+    columns:
+      - {name: days_ago, description: Days before the as-of.}
+      - {name: purchases, description: Purchases that day; null where the export is missing.}
+
+  - name: cutoffs
+    description: The as-of, and earlier days 30 apart.
+    columns:
+      - &cutoff_index {name: cutoff_index, description: "Cutoffs before the as-of, which is 0."}
+      - &cutoff_date {name: cutoff_date, description: The last day that the snapshot may see.}
+      - &observed_days {name: observed_days, description: The days after the cutoff whose purchases are known.}
+      - {name: is_backtest, description: The latest cutoff that has a whole window after it.}
+
+  - name: order_snapshots
+    description: "For an order log: everyone at the as-of, and a capped sample at each earlier cutoff."
+    columns:
+      - *customer_key
+      - *cutoff_index
+      - *cutoff_date
+      - &is_active {name: is_active, description: Bought within the window that ends on the cutoff.}
+      - &is_current {name: is_current, description: "The customer's snapshot at the as-of, or their latest row."}
+      - &draw {name: draw, description: A repeatable number from 0 to 1 that decides the samples.}
+      - &training_weight {name: training_weight, description: The customers that this row stands for in training; null outside the sample.}
+      - &backtest_weight {name: backtest_weight, description: The customers that this row stands for in the backtest; null outside the sample.}
+      - &split {name: split, description: "fit, validation or test. An order log has only test."}
+      - &fold {name: fold, description: The fifth of a labelled table that the row is in; null otherwise.}
+
+  - name: labelled_snapshots
+    description: "For a labelled table: its rows, split 60/20/20 by chance or by time."
+    columns:
+      - *customer_key
+      - *cutoff_index
+      - *cutoff_date
+      - *is_active
+      - *is_current
+      - *draw
+      - *training_weight
+      - *backtest_weight
+      - *split
+      - *fold
+      - {name: is_churned, description: Whether the customer churned; null while that is unknown.}
+      - &duration {name: duration, description: "Days until the customer lapsed or was last seen; in a labelled table, its duration column."}
+
+  - name: snapshots
+    description: The customers and cutoffs that get features, from either kind of input.
+    columns:
+      - &snapshot_id {name: snapshot_id, description: The customer at a cutoff.}
+      - *customer_key
+      - *cutoff_index
+      - *cutoff_date
+      - *is_active
+      - *is_current
+      - *draw
+      - *training_weight
+      - *backtest_weight
+      - *split
+      - *fold
+
+  - name: snapshot_history
+    description: "For features: each snapshot's cutoff."
+    columns:
+      - *snapshot_id
+      - *cutoff_date
+      - *is_active
+
+  - name: purchase_history
+    description: "For features: each snapshot's purchase days, up to and including its cutoff."
+    columns:
+      - *snapshot_id
+      - &days_ago {name: days_ago, description: Days before the cutoff; 0 is the cutoff day.}
+      - *spend
+      - *days_since_previous
+
+  - name: basket_history
+    description: "For features: each snapshot's days with a purchase or a return, up to its cutoff."
+    columns:
+      - *snapshot_id
+      - *days_ago
+      - *lines
+      - *spend
+      - *discount
+      - *online_lines
+      - *returned_lines
+      - *refunds
+
+  - name: line_history
+    description: "For features: each snapshot's order lines, up to and including its cutoff."
+    columns:
+      - *snapshot_id
+      - *days_ago
+      - {name: is_purchase, description: "Not a return, and of a positive amount where there are amounts."}
+      - {name: is_return, description: A return or a refund.}
+      - {name: amount, description: The row's total without tax and shipping; negative for a return.}
+      - {name: order_id, description: "The order, where known."}
+      - {name: quantity, description: "Units, where known."}
+      - {name: product_id, description: "The product, where known."}
+      - {name: category, description: "The product's category, where known."}
+      - {name: channel, description: "The sales channel, where known."}
+      - *discount
+
+  - name: event_history
+    description: "For features: each snapshot's events, up to and including its cutoff."
+    columns:
+      - *snapshot_id
+      - *days_ago
+      - {name: event_type, description: "Such as email_sent, email_opened, session, cart_created or support_contact."}
+      - {name: value, description: The points earned or redeemed.}
+
+  - name: attribute_history
+    description: "For features: the usable `attr_*` columns as they stood at each cutoff."
+    columns:
+      - *snapshot_id
+
+  - name: labels
+    description: What followed each sampled snapshot. The window is (cutoff, cutoff + window_days].
+    columns:
+      - *snapshot_id
+      - *observed_days
+      - {name: is_label_mature, description: Whether the whole window has passed.}
+      - {name: is_churned, description: No purchase in the window; null while it is open.}
+      - {name: days_to_next_purchase, description: Days until the next purchase; null if none has been seen.}
+      - {name: purchases_in_window, description: Purchase days in the window; null while it is open.}
+      - {name: revenue_in_window, description: Their amount; null while it is open.}
+      - *duration
+      - {name: has_lapsed, description: "Whether the duration ended in a lapse, and not at the as-of."}
+
+  - name: period_outcomes
+    description: What each training snapshot bought in each 30-day period after its cutoff.
+    columns:
+      - *snapshot_id
+      - {name: period, description: "1 for days 1 to 30, and so on."}
+      - {name: purchases, description: Purchase days in the period.}
+      - {name: spend, description: Their amount.}
