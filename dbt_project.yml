@@ -70,5 +70,9 @@ vars:
 models:
   churn:
     +materialized: table
+    # `--selector score` leaves out whatever is tagged, and uses the stored model's tables instead.
+    training: {+tags: training}
+    evaluation: {+tags: training}
     marts:
       +contract: {enforced: true}
+      model: {+tags: training}

@@ -35,3 +35,14 @@
     {% endfor %}
     {{ return(found.values() | list) }}
 {% endmacro %}
+
+{# The cell of `rows` in the column that `name` names, if it is of that kind: number or category. #}
+{% macro feature_cell(name, rows, kind) -%}
+    case {{ name }}
+        {%- for column in feature_columns() if column.kind.replace('flag', 'number') == kind %}
+        when {{ quoted(column.name) }}
+            then cast({{ rows }}.{{ adapter.quote(column.name) }} as {{ 'double' if kind == 'number' else dbt.type_string() }})
+        {%- endfor %}
+        when null then null
+    end
+{%- endmacro %}

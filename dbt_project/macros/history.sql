@@ -16,3 +16,11 @@ where past.{{ day }} <= snapshots.cutoff_date
 {% macro is_valid_on(day) -%}
     coalesce(profiles.valid_from <= {{ day }}, true) and coalesce(profiles.valid_until > {{ day }}, true)
 {%- endmacro %}
+
+{# Whether every purchase after the first day, up to the last, is in the data. #}
+{% macro is_on_record(first, last) -%}
+    ({{ first }} >= settings.first_day and {{ last }} <= settings.as_of and not exists (
+        select 1 from {{ source('landed', 'holes') }} as holes
+        where holes.first_day <= {{ last }} and holes.last_day > {{ first }}
+    ))
+{%- endmacro %}

@@ -2,10 +2,12 @@
 
 import contextlib
 import json
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.cli.main import dbtRunner
 from dbt.flags import get_flags
@@ -17,36 +19,45 @@ from filelock import FileLock
 from churn.errors import ChurnError
 from churn.folder import Folder
 from churn.landing.land import configure
-from churn.preparation import prepare
+from churn.preparation import Purpose, prepare
 from churn.settings import Settings
 
-# Folders that this process has locked and prepared. A lock lasts as long as its entry.
-prepared: dict[Folder, tuple[FileLock, Settings]] = {}
+# The folders that are ready for a build in this process, and the locks that plain dbt holds.
+_prepared: dict[Folder, Settings] = {}
+_locks: list[FileLock] = []
+
+
+def _purpose(flags: Any) -> Purpose:
+    if flags.WHICH not in ("build", "run"):
+        return "inspect"
+    if flags.SELECTOR == "score":
+        return "score"
+    return "rebuild" if flags.SELECT or flags.SELECTOR not in (None, "job") else "train"
 
 
 class Plugin(BasePlugin):
     """dbt-duckdb calls this around its first connection, before any model runs."""
 
-    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:  # noqa: ARG002
         self.folder = Folder.of_working_file(creds.path)
-        if self.folder in prepared:
+        if self.folder in _prepared:
             return
         flags: Any = get_flags()
         given = {name: value for name, value in flags.VARS.items() if name != "out"}
-        selects = any(getattr(flags, name, None) for name in ("SELECT", "SELECTOR"))
-        is_partial = selects or flags.WHICH not in ("build", "run")
         try:
-            lock = self.folder.lock()
-            project = Path(flags.PROJECT_DIR).resolve()
-            prepared[self.folder] = (
-                lock,
-                prepare(self.folder, project, given, is_partial=is_partial),
-            )
+            _locks.append(self.folder.lock())
+            ready = prepare(self.folder, Path(flags.PROJECT_DIR).resolve(), given, _purpose(flags))
         except ChurnError as error:
             raise DbtRuntimeError(str(error)) from None
+        if ready.subset:
+            shutil.rmtree(ready.subset.root)
+            raise DbtRuntimeError(
+                "The file holds only some of the customers. Use `churn score FILE`."
+            )
+        _prepared[self.folder] = ready.settings
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        configure(conn, prepared[self.folder][1])
+        configure(conn, _prepared[self.folder])
         conn.execute("set global preserve_insertion_order = false")
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
@@ -62,7 +73,7 @@ def _cause(message: str) -> str:
 
 
 def build(
-    project: Path, folder: Folder, on_step: Callable[[str], None], select: Sequence[str] = ()
+    project: Path, folder: Folder, settings: Settings, selector: str, on_step: Callable[[str], None]
 ) -> None:
     """`dbt build` on a prepared folder. It writes nowhere else."""
 
@@ -76,11 +87,13 @@ def build(
         *("--target-path", str(folder.work / "target"), "--log-path", str(folder.work / "logs")),
         *("--vars", json.dumps({"out": "."}), "--no-write-json"),
         *("--log-level", "none", "--log-level-file", "info"),
-        *("--exclude-resource-type", "unit_test", *select),
+        *("--selector", selector),
     ]
+    _prepared[folder] = settings
     # Working from the folder keeps its name out of dbt's Jinja and URL parsing.
     with contextlib.chdir(folder.root):
         outcome: Any = dbtRunner(callbacks=[report]).invoke(arguments)
+        DuckDBConnectionManager.close_all_connections()
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise KeyboardInterrupt
     if outcome.exception:

@@ -4,13 +4,17 @@ import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
 from churn.errors import ChurnError
 
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
 DATABASE, REPORT, CONTACTS, PARQUET = "churn.duckdb", "report.html", "contacts.csv", "parquet"
+HISTORY, CAMPAIGNS, SUBSET = "history", "campaigns", "subset.csv"
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,15 @@ class Folder:
     @classmethod
     def of_working_file(cls, path: str) -> "Folder":
         return cls(Path(path).resolve().parent.parent)
+
+    @classmethod
+    def of(cls, db: "DuckDBPyConnection") -> "Folder":
+        query = "select path from duckdb_databases() where database_name = current_database()"
+        return cls.of_working_file(db.execute(query).fetchall()[0][0])
+
+    @property
+    def history(self) -> Path:
+        return self.root / HISTORY
 
     @property
     def work(self) -> Path:
@@ -39,11 +52,15 @@ class Folder:
         return dict(json.loads(self._marker.read_text(encoding="utf-8")))
 
     @property
+    def claimed(self) -> list[str]:
+        return list(self._record()["files"])
+
+    @property
     def has_real_results(self) -> bool:
         return bool(self._record()["has_real_results"]) and (self.root / DATABASE).exists()
 
     def refuse_foreign(self, names: list[str]) -> None:
-        ours = self._record()["files"]
+        ours = self.claimed
         for name in names:
             if name not in ours and (self.root / name).exists():
                 raise ChurnError(
@@ -67,10 +84,12 @@ class Folder:
     def lock(self) -> FileLock:
         """Keeps a second run out. The system releases it if this process dies."""
         self.refuse_foreign([DATABASE, REPORT, CONTACTS, self.work.name])
+        if not (self.history / "format.json").exists():  # history restored from a backup is ours
+            self.refuse_foreign([HISTORY])
         lock = FileLock(self.work / "lock", blocking=False, thread_local=False)
         try:
             self.root.mkdir(parents=True, exist_ok=True)
-            self.claim([self.work.name])
+            self.claim([self.work.name] + [HISTORY] * (not self.history.exists()))
             self.work.mkdir(exist_ok=True)
             lock.acquire()
         except Timeout:
@@ -88,3 +107,8 @@ class Folder:
         shutil.rmtree(self.work / name, ignore_errors=True)
         (self.work / name).mkdir()
         return self.work / name
+
+    def replace_working_file(self, draft: Path) -> None:
+        self.work.mkdir(exist_ok=True)
+        self.working_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+        draft.replace(self.working_file)

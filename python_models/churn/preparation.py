@@ -6,18 +6,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import duckdb
 
 from churn.errors import ChurnError
 from churn.folder import Folder
-from churn.landing.calendar import require_history
+from churn.history.models import ModelFile
+from churn.history.recognition import admit, is_subset
+from churn.history.store import Store
+from churn.landing.calendar import Calendar, require_history
 from churn.landing.land import calendar_of, configure, land
-from churn.landing.sql import Connection, create_table, render, rows, scalar
 from churn.settings import PERIOD_DAYS, Settings, layered, project_defaults, validated
+from churn.sql import Connection, create_table, render, rows, scalar
 
 _FILE_SETTINGS = ("transactions", "customers", "events")
+# A whole build trains, replays a past day or scores. The others go on from the last whole build.
+Purpose = Literal["train", "replay", "score", "rebuild", "inspect"]
 
 
 @dataclass
@@ -27,6 +32,13 @@ class Memory:
     with_the_data: dict[str, Any] = field(default_factory=dict)
     for_one_build: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    purpose: Purpose = "train"
+
+
+@dataclass(frozen=True)
+class Prepared:
+    settings: Settings
+    subset: Folder | None = None  # where to build instead, for a file of only some customers
 
 
 @contextmanager
@@ -42,7 +54,7 @@ def _connected(path: Path) -> Iterator[Connection]:
         raise ChurnError("Out of memory while reading. Raise the setting `memory_limit`.") from None
 
 
-def _recall(folder: Folder) -> Memory:
+def recall(folder: Folder) -> Memory:
     if not folder.working_file.exists():
         return Memory()
     with _connected(folder.working_file) as db:
@@ -61,18 +73,37 @@ def _with_absolute_paths(values: Mapping[str, Any], base: Path) -> dict[str, Any
     return absolute
 
 
-def _store(db: Connection, settings: Settings, memory: Memory) -> None:
-    file = scalar(db, "select split_part(detail, ': ', 1) from landed.account order by position")
-    calendar = calendar_of(db, settings, file)
-    if not settings.label:
+def _file_name(db: Connection) -> str:
+    return str(
+        scalar(db, "select split_part(detail, ': ', 1) from landed.account order by position")
+    )
+
+
+def _subset_calendar(db: Connection, store: Store, settings: Settings) -> Calendar:
+    """A few customers' silence says nothing of the date, so the last run's stands."""
+    (days,) = rows(db, render("order_totals"))
+    as_of = settings.as_of or max(filter(None, [days["last_day"], *store.days("runs")]))
+    if not settings.label and not (days["first_day"] and days["first_day"] <= as_of):
+        raise ChurnError(
+            f"{_file_name(db)} has no purchase up to {as_of}. Run `churn check` on it."
+        )
+    return Calendar(days["first_day"] or as_of, as_of, [])
+
+
+def _settle(
+    db: Connection, store: Store, settings: Settings, memory: Memory, *, subset: bool = False
+) -> None:
+    """Writes `landed.settings`, and for scoring, the tables that training would have built."""
+    file = _file_name(db)
+    calendar = _subset_calendar(db, store, settings) if subset else calendar_of(db, settings, file)
+    if not settings.label and not subset:
         require_history(calendar, settings.window_days, file)
     facts = {
         **settings.model_dump(mode="json"),
         "as_of": calendar.as_of,
         "first_day": calendar.first_day,
         "period_days": PERIOD_DAYS,
-        "is_generated": not settings.transactions,
-        "is_labelled": bool(settings.label),
+        "purpose": "subset" if subset else memory.purpose,
         "all_settings": settings.model_copy(update={"as_of": calendar.as_of}).model_dump_json(),
         "memory": json.dumps(asdict(memory), default=str),
     }
@@ -84,60 +115,78 @@ def _store(db: Connection, settings: Settings, memory: Memory) -> None:
     db.execute(render("settings"))
     holes: list[Any] = [{"first_day": first, "last_day": last} for first, last in calendar.holes]
     create_table(db, "landed.holes", {"first_day": "date", "last_day": "date"}, holes)
+    if memory.purpose == "score":
+        model, inputs = (
+            ModelFile.latest(store, calendar.as_of),
+            scalar(db, "select inputs from landed.settings"),
+        )
+        model.require_like(settings, inputs, None if subset else calendar.first_day, calendar.as_of)
+        model.restore(db)
     db.commit()
 
 
-def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> None:
+def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> Prepared:
     """Lands into a new file, so bad input or a kill leaves the last data in place."""
-    if not settings.transactions and folder.has_real_results:
-        raise ChurnError(
-            f"{folder.root} holds results from real data, which a generated shop must not replace. "
-            "Name the file again, or choose another folder with --out."
-        )
+    store, is_scoring = Store(folder.history), memory.purpose == "score"
     draft = folder.fresh("landing") / folder.working_file.name
     try:
         with _connected(draft) as db:
             configure(db, settings)
-            land(db, settings)
-            _store(db, settings, memory)
+            trained = ModelFile.latest(store, settings.as_of).attributes if is_scoring else None
+            land(db, settings.model_copy(update={"trained_attributes": trained}))
+            subset = is_scoring and is_subset(db, store, settings)
+            _settle(db, store, settings, memory, subset=subset)
+            if not subset:
+                admit(db, store, settings, _file_name(db), may_clear=not is_scoring)
             db.execute("checkpoint")
-        folder.working_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
-        draft.replace(folder.working_file)
+        target = Folder(folder.fresh("subset")) if subset else folder
+        target.replace_working_file(draft)
     finally:
         shutil.rmtree(draft.parent, ignore_errors=True)
+    return Prepared(settings, target if subset else None)
 
 
-def prepare(
-    folder: Folder, project: Path, given: Mapping[str, Any], *, is_partial: bool = False
-) -> Settings:
+def _remembered(folder: Folder, last: Memory, given: dict[str, Any], purpose: Purpose) -> Memory:
+    if purpose in ("rebuild", "inspect"):
+        return Memory(last.with_the_data, given or last.for_one_build, purpose=last.purpose)
+    if "transactions" not in given:
+        return Memory(last.with_the_data, given, purpose=purpose)
+    if purpose == "score":
+        given = layered(ModelFile.latest(Store(folder.history), None).given, given)
+    return Memory(given, purpose=purpose)
+
+
+def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Purpose) -> Prepared:
     """Settings come from dbt_project.yml, then those given with the data, then those given now."""
     defaults = _with_absolute_paths(project_defaults(project), project)
     given = _with_absolute_paths(given, Path.cwd())
-    last = _recall(folder)
-    names_data = "transactions" in given and not is_partial
-    if names_data:
-        memory = Memory(with_the_data=given)
-    else:
-        memory = Memory(last.with_the_data, given or (last.for_one_build if is_partial else {}))
+    last, is_whole = recall(folder), purpose not in ("rebuild", "inspect")
+    memory = _remembered(folder, last, given, purpose)
     settings = validated(defaults, layered(memory.with_the_data, memory.for_one_build))
     memory.settings = settings.model_dump(mode="json")
 
     changed = sorted(k for k, value in memory.settings.items() if last.settings.get(k) != value)
-    if is_partial and last.settings and changed:
+    if not is_whole and last.settings and changed:
         raise ChurnError(
             f"Setting `{changed[0]}` differs from the last build's, and every model must use the "
             "same. Run one whole `dbt build` first."
         )
-    if last.settings.get("transactions") and not settings.transactions:
+    if purpose == "rebuild" and last.purpose != "train":
+        raise ChurnError("The last build only scored. Run one whole `dbt build` first.")
+    is_real = last.settings.get("transactions") or folder.has_real_results
+    if is_real and not settings.transactions:
         raise ChurnError(
-            f"Real data has landed in {folder.root}, which a generated shop must not replace. "
+            f"{folder.root} holds real data, which a generated shop must not replace. "
             "Name the file again, or choose another folder with --out."
         )
     # A file named in dbt_project.yml is today's export: every whole build reads it again.
     is_standing = bool(defaults["transactions"]) and "transactions" not in memory.with_the_data
-    if names_data or (is_standing and not is_partial) or settings.reading.keys() & changed:
-        _land_afresh(folder, settings, memory)
-    elif changed:
+    names_data = is_whole and ("transactions" in given or is_standing)
+    # A table read for scoring was not searched for columns that give the answer away.
+    was_read_for_scoring = settings.label and (last.purpose, purpose) == ("score", "train")
+    if names_data or was_read_for_scoring or settings.reading.keys() & changed:
+        return _land_afresh(folder, settings, memory)
+    if changed or purpose == "score" or memory.purpose != last.purpose:
         with _connected(folder.working_file) as db:
-            _store(db, settings, memory)
-    return settings
+            _settle(db, Store(folder.history), settings, memory)
+    return Prepared(settings)

@@ -90,6 +90,8 @@ class Reading(Frozen):
     duration: str | None
     snapshot_date: str | None
     seed: Annotated[int, Field(ge=0, lt=2**31)]
+    # Not a setting: when scoring, the type that each attribute had in training.
+    trained_attributes: dict[str, str] | None = Field(None, exclude=True)
 
     @field_validator("encoding")
     @classmethod

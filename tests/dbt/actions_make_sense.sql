@@ -7,10 +7,10 @@ with problems as (
             when not coalesce(save_rate between 0 and 1, false) then 'a save_rate such as 0.4 or 40%.'
             when capacity < 0 then 'a capacity that is a whole number, or blank for no limit.'
         end as problem
-    from {{ ref('actions') }}
+    from {{ ref('assumed_actions') }}
     union all
     select 'seeds/interventions.csv has no action. Add one.' as problem
-    where not exists (select 1 from {{ ref('actions') }})
+    where not exists (select 1 from {{ ref('assumed_actions') }})
 )
 
 select problem from problems

@@ -8,18 +8,23 @@ standing as (
         customers.customer_id,
         snapshots.customer_key,
         not snapshots.is_active or coalesce(labels.is_churned, false) as has_churned,
-        coalesce(contacts.do_not_contact, false) as do_not_contact
+        coalesce(contacts.do_not_contact, false) as do_not_contact,
+        members.campaign as open_campaign
     from {{ ref('snapshots') }} as snapshots
     inner join {{ ref('stg_customers') }} as customers
         on snapshots.customer_key = customers.customer_key
     left join {{ ref('labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
     left join {{ ref('stg_contacts') }} as contacts on customers.customer_id = contacts.customer_id
+    left join {{ ref('campaign_outcomes') }} as members
+        on snapshots.customer_key = members.customer_key and members.is_open
     where snapshots.is_current
 ),
 
 valued as (
     select
         standing.*,
+        -- Those held out of an open campaign must be left alone too.
+        standing.do_not_contact or standing.open_campaign is not null as is_off_limits,
         case when not standing.has_churned then scores.churn_probability end as churn_probability,
         case when not standing.has_churned then {{ customer_value('scores') }} end as customer_value
     from standing
@@ -32,13 +37,14 @@ select
     customer_id,
     has_churned,
     do_not_contact,
+    open_campaign,
     churn_probability,
     customer_value,
     churn_probability * customer_value as stake,
     case
-        when churn_probability is not null and not do_not_contact then row_number() over (
+        when churn_probability is not null and not is_off_limits then row_number() over (
             order by
-                do_not_contact asc,
+                is_off_limits asc,
                 coalesce(customer_value, 1) * churn_probability desc nulls last,
                 customer_key asc
         )

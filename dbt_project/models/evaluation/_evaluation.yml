@@ -51,5 +51,5 @@ models:
       - {name: churn_probability, description: "The chance of no purchase within the window, or of the label."}
       - {name: action, description: "The action, from seeds/interventions.csv."}
       - {name: break_even, description: The probability at which a customer of average value covers the cost.}
-      - {name: expected_profit, description: Probability × assumed save rate × value − cost.}
-      - {name: profit, description: The outcome × assumed save rate × value − cost.}
+      - {name: expected_profit, description: Probability × save rate × value − cost.}
+      - {name: profit, description: The outcome × save rate × value − cost.}

@@ -18,7 +18,7 @@ with placed as (
 ),
 
 scoring as (
-    select placed.*
+    select distinct placed.*
     from placed
     inner join {{ ref('backtest_models') }} as models on placed.model_name = models.model_name
     where models.is_scoring_model

@@ -2,6 +2,7 @@
 #   unit            days, money or share: how a value is shown
 #   phrase          the wording as a reason; {} is the value and {s} a plural ending
 #   counts_toward   another feature that says the same thing, and stands for this one in reasons
+#   grows_with_time true for a total that rises in any shop, and so is no sign of drift
 #   is_model_input  false for a column that is only published
 models:
   - name: rfm_features
@@ -15,7 +16,7 @@ models:
         config: {meta: {unit: days}}
       - name: tenure_days
         description: Days since the first purchase.
-        config: {meta: {unit: days, phrase: "first bought {} day{s} ago"}}
+        config: {meta: {unit: days, grows_with_time: true, phrase: "first bought {} day{s} ago"}}
       - name: purchases_30d
         description: Purchases in the last 30 days.
         config: {meta: {counts_toward: purchases_90d}}
@@ -42,7 +43,7 @@ models:
         config: {meta: {unit: money, phrase: "spent {} in the last year"}}
       - name: purchases_total
         description: Purchases in all.
-        config: {meta: {phrase: "{} purchase{s} in all"}}
+        config: {meta: {grows_with_time: true, phrase: "{} purchase{s} in all"}}
       - name: spend_total
         description: Spend in all. Before returns.
         config: *recent_spend
@@ -106,7 +107,7 @@ models:
         config: {meta: {counts_toward: recency_days}}
       - name: same_season_purchases
         description: Purchases in the coming season in earlier years. The season is the next 180 days.
-        config: {meta: {phrase: "{} purchase{s} in the coming season in earlier years"}}
+        config: {meta: {grows_with_time: true, phrase: "{} purchase{s} in the coming season in earlier years"}}
       - name: earlier_purchase_days
         description: Days ago of earlier purchases. The hazard model finds anniversaries in this list.
 

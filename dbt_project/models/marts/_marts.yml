@@ -12,8 +12,9 @@ models:
       - &reason_2 {name: reason_2, data_type: varchar, description: The second reason.}
       - &reason_3 {name: reason_3, data_type: varchar, description: The third reason.}
       - &recommended_action {name: recommended_action, data_type: varchar, description: The one action that earns most within the capacities and the budget; null for none.}
-      - &expected_profit {name: expected_profit, data_type: double, description: Probability × assumed save rate × value − cost.}
+      - &expected_profit {name: expected_profit, data_type: double, description: Probability × save rate × value − cost.}
       - {name: do_not_contact, data_type: boolean, description: "Opted out, and so on no contact list."}
+      - {name: open_campaign, data_type: varchar, description: "The open campaign that they are in, contacted or held out. They get no new action."}
       - &customer_value {name: customer_value, data_type: double, description: "The flat value if set; else next year's revenue if they stay, times the assumed margin."}
       - {name: revenue_at_risk, data_type: double, description: The churn probability times next year's revenue if they stay.}
       - {name: likely_next_order_date, data_type: date, description: The day by which an order is as likely as not; null if that is over a year away.}
@@ -36,7 +37,7 @@ models:
       - {name: as_of, data_type: date, description: "The day scored on, or the row's date."}
       - {name: churn_probability, data_type: double, description: The chance of churn. For a labelled row it comes from a model that never saw the row.}
       - {name: is_churned, data_type: boolean, description: Whether the customer churned; null while that is unknown.}
-      - &split {name: split, data_type: varchar, description: "fit, validation or test. An order log has only test."}
+      - {name: split, data_type: varchar, description: "fit, validation or test. An order log has only test."}
 
   - name: purchase_chances
     description: Each active customer's chance of a purchase within each of the horizons.
@@ -92,12 +93,13 @@ models:
       - *reason_3
 
   - name: action_summary
-    description: The plan by action. Every sum rests on the assumed save rate.
+    description: The plan by action. Every sum rests on the save rate, which is assumed until measured.
     config: {meta: {order_by: "cost desc, action"}}
     columns:
-      - &action {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
+      - {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
       - {name: cost, data_type: double, description: What one contact costs.}
-      - {name: save_rate, data_type: double, description: The assumed share of would-be churners that it keeps.}
+      - {name: save_rate, data_type: double, description: The share of would-be churners that it keeps; assumed until measured.}
+      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is within 20 points, or rules out the assumed one."}
       - {name: capacity, data_type: bigint, description: The most customers it can reach; null for no limit.}
       - {name: customers, data_type: bigint, description: The customers who get it.}
       - {name: total_cost, data_type: double, description: What that costs.}
@@ -114,6 +116,8 @@ models:
       - {name: window_days, data_type: integer, description: The silent days that count as churn.}
       - {name: is_generated, data_type: boolean, description: Whether the shop is generated.}
       - {name: is_labelled, data_type: boolean, description: Whether the input was a labelled table.}
+      - {name: is_replayed, data_type: boolean, description: Whether `churn backfill` made it afterwards.}
+      - {name: trained_on, data_type: date, description: The as-of that the model was trained on.}
       - {name: backtest_date, data_type: date, description: The backtest's cutoff; null if history is too short.}
       - *customers
       - {name: active_customers, data_type: bigint, description: Those with a churn probability.}
@@ -123,6 +127,7 @@ models:
       - {name: contacts, data_type: bigint, description: The customers with an action.}
       - {name: contact_cost, data_type: double, description: What contacting them costs.}
       - {name: expected_profit, data_type: double, description: "What it should earn, at the assumed save rates."}
+      - {name: save_rates, data_type: varchar, description: "assumed, partly measured or measured."}
       - {name: break_even_probability, data_type: double, description: "With a flat value, the lowest probability at which a contact pays."}
       - {name: margin_rate, data_type: double, description: The assumed share of revenue that is profit.}
       - {name: customer_value, data_type: double, description: "The flat value, if set."}
@@ -134,96 +139,6 @@ models:
       - {name: cox_concordance, data_type: double, description: Its concordance on other customers.}
       - {name: cox_skipped_reason, data_type: varchar, description: "Why there is no Cox model, if so."}
       - {name: all_settings, data_type: varchar, description: "Every setting, as JSON."}
-
-  - name: leaderboard
-    description: Each model on the backtest, or on a labelled table's test rows.
-    config: {meta: {order_by: "is_scoring_model desc, roc_auc desc"}}
-    columns:
-      - &model_name {name: model_name, data_type: varchar, description: The model.}
-      - {name: is_scoring_model, data_type: boolean, description: Whether this model makes the scores.}
-      - {name: skipped_reason, data_type: varchar, description: "Why it could not be fitted, if so."}
-      - {name: training_rows, data_type: bigint, description: The snapshots it was fitted on.}
-      - &test_customers {name: test_customers, data_type: bigint, description: The customers it was judged on.}
-      - {name: roc_auc, data_type: double, description: The chance that a churner is ranked above a customer who stayed.}
-      - {name: roc_auc_low, data_type: double, description: The lower end of its 95% interval.}
-      - {name: roc_auc_high, data_type: double, description: The upper end.}
-      - {name: against_scoring_model, data_type: varchar, description: "better, worse or within noise, by a paired test of AUC."}
-      - {name: pr_auc, data_type: double, description: Average precision.}
-      - &brier {name: brier, data_type: double, description: The mean squared error of the probabilities.}
-      - {name: log_loss, data_type: double, description: The mean log loss.}
-      - {name: calibration_error, data_type: double, description: The mean gap between predicted and actual churn over the ten deciles.}
-      - &predicted_churn_rate {name: predicted_churn_rate, data_type: double, description: The mean probability.}
-      - &actual_churn_rate {name: actual_churn_rate, data_type: double, description: The share who churned.}
-      - {name: accuracy, data_type: double, description: The share classed rightly at 0.5.}
-      - {name: precision, data_type: double, description: The share of those flagged at 0.5 who churned.}
-      - {name: recall, data_type: double, description: The share of churners flagged at 0.5.}
-      - {name: f1, data_type: double, description: The harmonic mean of precision and recall.}
-
-  - name: backtest_deciles
-    description: Calibration and lift in ten groups of equal size.
-    config: {meta: {order_by: "model_name, decile"}}
-    columns:
-      - *model_name
-      - {name: decile, data_type: integer, description: "1 for the riskiest tenth."}
-      - *customers
-      - *predicted_churn_rate
-      - *actual_churn_rate
-      - {name: lift, data_type: double, description: Its churn rate over everyone's.}
-      - {name: churners_captured, data_type: double, description: The share of all churners in this decile and the riskier ones.}
-
-  - name: backtest_curves
-    description: About a hundred points of each model's ROC, precision-recall and gains curves.
-    config: {meta: {order_by: "model_name, share_flagged"}}
-    columns:
-      - *model_name
-      - {name: threshold, data_type: double, description: Customers at or above this probability are flagged.}
-      - {name: share_flagged, data_type: double, description: The share of customers flagged.}
-      - {name: recall, data_type: double, description: The share of churners flagged.}
-      - {name: false_positive_rate, data_type: double, description: The share of stayers flagged.}
-      - {name: precision, data_type: double, description: The share of those flagged who churned.}
-
-  - name: value_backtest
-    description: Forecasts of purchases and revenue over the backtest's window, beside two baselines.
-    config: {meta: {order_by: "measure, method"}}
-    columns:
-      - {name: measure, data_type: varchar, description: purchases or revenue.}
-      - {name: method, data_type: varchar, description: "hazard_xgboost, mbg_nbd (with Gamma-Gamma for revenue) or same_as_before."}
-      - {name: mean_absolute_error, data_type: double, description: The mean error per active customer.}
-      - {name: predicted_total, data_type: double, description: The forecast for all of them.}
-      - {name: actual_total, data_type: double, description: What they did.}
-
-  - name: return_backtest
-    description: How well return_probability did on the backtest.
-    columns:
-      - *test_customers
-      - {name: predicted_return_rate, data_type: double, description: The mean return probability.}
-      - {name: actual_return_rate, data_type: double, description: The share who came back.}
-      - {name: roc_auc, data_type: double, description: The chance that one who came back is ranked above one who did not.}
-      - *brier
-
-  - name: profit_curve
-    description: Backtest profit against the threshold, at the assumed save rate.
-    config: {meta: {order_by: "split, threshold"}}
-    columns:
-      - *split
-      - {name: threshold, data_type: double, description: Customers above this probability are contacted.}
-      - {name: contacted, data_type: double, description: How many that is.}
-      - &profit {name: profit, data_type: double, description: "What it would have earned, against contacting nobody."}
-      - {name: is_best, data_type: boolean, description: "The best threshold: on the validation rows if there are any, else in hindsight."}
-
-  - name: profit_strategies
-    description: Ways of choosing whom to contact, on the backtest, at the assumed save rate.
-    config: {meta: {order_by: position}}
-    columns:
-      - &position {name: position, data_type: integer, description: The order to show them in.}
-      - {name: strategy, data_type: varchar, description: "expected_profit, break_even, best_threshold, above_half, longest_silent (as many as the first), everybody or nobody."}
-      - *action
-      - {name: threshold, data_type: double, description: "The probability above which it contacts, if it has one."}
-      - *profit
-      - {name: churners_contacted, data_type: double, description: Churners reached in time.}
-      - {name: stayers_contacted, data_type: double, description: Customers contacted needlessly.}
-      - {name: churners_missed, data_type: double, description: Churners missed.}
-      - {name: stayers_left_alone, data_type: double, description: Customers rightly left alone.}
 
   - name: logistic_contributions
     description: Each term's part in each customer's logistic score, in plain SQL.
@@ -241,68 +156,11 @@ models:
       - {name: log_odds, data_type: double, description: The log odds of churn.}
       - {name: churn_probability, data_type: double, description: The logistic model's chance of churn.}
 
-  - name: hazard_ratios
-    description: The Cox model's ratios. Above 1 means lapsing sooner.
-    config: {meta: {order_by: p_value}}
-    columns:
-      - &feature {name: feature, data_type: varchar, description: The feature's column.}
-      - &label {name: label, data_type: varchar, description: The feature in words.}
-      - {name: unit, data_type: varchar, description: "days, money, share or flag; null for a plain number."}
-      - {name: level, data_type: varchar, description: The category's level; null for a number.}
-      - {name: compared_from, data_type: double, description: A typical value; 0 for a level.}
-      - {name: compared_to, data_type: double, description: A value one standard deviation of its log higher; 1 for a level.}
-      - {name: hazard_ratio, data_type: double, description: The hazard at the second over that at the first.}
-      - {name: ratio_low, data_type: double, description: The lower end of its 95% interval.}
-      - {name: ratio_high, data_type: double, description: The upper end.}
-      - {name: p_value, data_type: double, description: Against a ratio of 1.}
-      - {name: proportionality_p_value, data_type: double, description: "Against a ratio that is constant over time, by Schoenfeld residuals."}
-      - {name: is_proportional, data_type: boolean, description: "Whether that check passes at 5%, shared among all the ratios."}
-
-  - name: survival_curves
-    description: Kaplan-Meier curves of the test customers, by the tier that they were given.
-    config: {meta: {order_by: "risk_tier, duration"}}
-    columns:
-      - *risk_tier
-      - {name: duration, data_type: double, description: "Days after the cutoff, or the labelled table's duration."}
-      - {name: at_risk, data_type: bigint, description: The customers followed this long.}
-      - {name: lapsing, data_type: bigint, description: Those who lapsed then.}
-      - {name: survival, data_type: double, description: The share who have not lapsed.}
-
-  - name: cohort_retention
-    description: Customers by the quarter of their first purchase. Only whole quarters are shown.
-    config: {meta: {order_by: "cohort, quarters_later"}}
-    columns:
-      - {name: cohort, data_type: date, description: The quarter's first day.}
-      - {name: quarters_later, data_type: integer, description: Quarters since.}
-      - {name: cohort_size, data_type: bigint, description: The customers in the cohort.}
-      - {name: buying_share, data_type: double, description: The share who bought in that quarter.}
-
-  - name: window_options
-    description: What each choice of window would call churn.
-    config: {meta: {order_by: silent_days}}
-    columns:
-      - {name: silent_days, data_type: integer, description: The length of a silence.}
-      - {name: follow_up_days, data_type: integer, description: How long each was watched after that.}
-      - {name: silences, data_type: bigint, description: The silences that lasted so long.}
-      - {name: came_back_share, data_type: double, description: The share that ended in a purchase meanwhile.}
-      - {name: late_revenue_share, data_type: double, description: The share of last year's repeat revenue that followed such a silence.}
-
-  - name: churn_by_category
-    description: The churn rate by each category's level, and by whether a number is missing.
-    config: {meta: {order_by: "feature, level"}}
-    columns:
-      - *feature
-      - *label
-      - {name: is_category, data_type: boolean, description: False for a number.}
-      - {name: level, data_type: varchar, description: "The level; `on record` for a number that is there, and null for anything missing."}
-      - *customers
-      - {name: churn_rate, data_type: double, description: The share who churned.}
-
   - name: data_account
     description: What was read from each file and what was not, a sentence a row.
     config: {meta: {order_by: position}}
     columns:
-      - *position
+      - {name: position, data_type: integer, description: The order to show them in.}
       - &input {name: input, data_type: varchar, description: "transactions, customers or events."}
       - {name: topic, data_type: varchar, description: "file, column, left out, set aside, note or missing days."}
       - {name: detail, data_type: varchar, description: The sentence.}

@@ -35,6 +35,7 @@ select
     {{ contact_profit('customers.churn_probability', 'customers.customer_value', 'plan') }}
         as expected_profit,
     customers.do_not_contact,
+    customers.open_campaign,
     customers.customer_value,
     customers.churn_probability * scores.revenue_if_retained as revenue_at_risk,
     {{ add_days('settings.as_of', 'scores.days_to_next_order') }} as likely_next_order_date,

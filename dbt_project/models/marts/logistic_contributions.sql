@@ -1,19 +1,12 @@
 {{ config(materialized='view', meta={'publish_as_view': true}) }}
 
-{% set columns = feature_columns() %}
-
 -- Names are unqualified, so that the view works in the published file too.
 with cells as (
     select
         customers.customer_id,
         terms.*,
-        {%- for name, type, kinds in [('number', 'double', ('number', 'flag')), ('category', 'text', ('category',))] %}
-        case terms.feature
-            {%- for column in columns if column.kind in kinds %}
-            when {{ quoted(column.name) }} then cast(customers.{{ adapter.quote(column.name) }} as {{ type }})
-            {%- endfor %}
-        end as {{ name }}{{ ',' if not loop.last }}
-        {%- endfor %}
+        {{ feature_cell('terms.feature', 'customers', 'number') }} as number,
+        {{ feature_cell('terms.feature', 'customers', 'category') }} as category
     from {{ ref('customer_features').identifier }} as customers
     -- A labelled row is scored by the fit that left its fold out, where there is one.
     inner join {{ ref('logistic_coefficients').identifier }} as terms

@@ -17,7 +17,12 @@ plan as (
         cast(sum(customers) as bigint) as contacts,
         sum(total_cost) as contact_cost,
         sum(expected_profit) as expected_profit,
-        min(cost / nullif(save_rate, 0)) as break_even_stake
+        min(cost / nullif(save_rate, 0)) as break_even_stake,
+        case
+            when bool_and(is_measured) then 'measured'
+            when bool_or(is_measured) then 'partly measured'
+            else 'assumed'
+        end as save_rates
     from {{ ref('action_summary') }}
 ),
 
@@ -37,12 +42,14 @@ select
     settings.window_days,
     settings.is_generated,
     settings.is_labelled,
-    (select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs where cutoffs.is_backtest)
-        as backtest_date,
+    settings.is_replayed,
+    card.trained_on,
+    card.backtest_date,
     risk.*,
     plan.contacts,
     plan.contact_cost,
     plan.expected_profit,
+    plan.save_rates,
     round(plan.break_even_stake / settings.customer_value, 10) as break_even_probability,
     settings.margin_rate,
     settings.customer_value,
@@ -61,4 +68,5 @@ from settings
 cross join risk
 cross join plan
 cross join advice
+cross join {{ ref('model_card') }} as card
 cross join {{ ref('survival_model') }} as survival

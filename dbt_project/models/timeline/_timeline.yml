@@ -22,12 +22,6 @@ models:
       - &days_since_previous {name: days_since_previous, description: Days since the purchase before; null for the first.}
       - {name: next_purchase_date, description: "The next such day. For labels, never for features."}
 
-  - name: shop_days
-    description: The whole shop's purchases on each day, from which the season is read.
-    columns:
-      - {name: days_ago, description: Days before the as-of.}
-      - {name: purchases, description: Purchases that day; null where the export is missing.}
-
   - name: cutoffs
     description: The as-of, and earlier days 30 apart.
     columns:
@@ -148,11 +142,3 @@ models:
       - {name: revenue_in_window, description: Their amount; null while it is open.}
       - *duration
       - {name: has_lapsed, description: "Whether the duration ended in a lapse, and not at the as-of."}
-
-  - name: period_outcomes
-    description: What each training snapshot bought in each 30-day period after its cutoff.
-    columns:
-      - *snapshot_id
-      - {name: period, description: "1 for days 1 to 30, and so on."}
-      - {name: purchases, description: Purchase days in the period.}
-      - {name: spend, description: Their amount.}

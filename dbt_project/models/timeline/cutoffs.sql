@@ -7,7 +7,7 @@ steps as (
     select
         *,
         -- However few cutoffs are asked for, reach back far enough for a backtest.
-        {{ each_integer(0, 'max_cutoffs + cast(ceil(window_days / period_days) as integer)') }}
+        {{ each_integer(0, 'if(is_scoring, 0, max_cutoffs + cast(ceil(window_days / period_days) as integer))') }}
             as cutoff_index
     from settings
 ),
@@ -31,16 +31,23 @@ observed as (
         )) as observed_days
     from dated
     left join {{ source('landed', 'holes') }} as holes on dated.cutoff_date < holes.last_day
-    where {{ days_between('dated.first_day', 'dated.cutoff_date') }} >= dated.period_days / 2
+    where
+        dated.cutoff_index = 0
+        or {{ days_between('dated.first_day', 'dated.cutoff_date') }} >= dated.period_days / 2
     group by dated.cutoff_index, dated.cutoff_date, dated.window_days, dated.as_of
 )
 
 select
     cutoff_index,
     cutoff_date,
-    observed_days,
+    -- Beyond the window, outcomes are not reweighted for campaigns, so they end at the next one.
+    least(observed_days, (
+        select min({{ days_between('observed.cutoff_date', 'members.started_on') }})
+        from (select distinct started_on from {{ ref('campaign_members') }}) as members
+        where {{ days_between('observed.cutoff_date', 'members.started_on') }} >= observed.window_days
+    )) as observed_days,
     coalesce(
-        cutoff_index = min(case when observed_days >= window_days then cutoff_index end) over (),
+        cutoff_index = min(case when observed.observed_days >= window_days then cutoff_index end) over (),
         false
     ) as is_backtest
 from observed

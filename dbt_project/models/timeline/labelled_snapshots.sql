@@ -38,7 +38,7 @@ split as (
         ranked.*,
         settings.is_split_by_time,
         case
-            when ranked.is_churned is null then null
+            when ranked.is_churned is null or settings.is_scoring then null
             when not settings.is_split_by_time then cast(floor(5 * ranked.by_chance) as integer)
             -- However few the dates, the first is fitted on and the last is tested on.
             when ranked.nth_earliest = 1 then 0

@@ -13,9 +13,9 @@ spans as (
     select
         purchases.customer_key,
         purchases.purchase_date,
-        cast(floor(
+        least((select max(cutoffs.cutoff_index) from cutoffs), cast(floor(
             {{ days_between('purchases.purchase_date', 'settings.as_of') }} / settings.period_days
-        ) as integer) as earliest_index,
+        ) as integer)) as earliest_index,
         coalesce(1 + cast(floor(
             {{ days_between('purchases.next_purchase_date', 'settings.as_of') }}
             / settings.period_days
@@ -51,7 +51,7 @@ rates as (
         sizes.is_active,
         cutoffs.cutoff_date,
         cutoffs.is_backtest,
-        least(1, if(sizes.is_active, 1, 0.25) * settings.training_rows
+        least(if(settings.is_scoring, 0, 1), if(sizes.is_active, 1, 0.25) * settings.training_rows
         / (select count(*) from cutoffs) / sizes.customers) as training_rate,
         least(1, if(sizes.is_active, 1, 0.25) * settings.backtest_rows / sizes.customers)
             as backtest_rate

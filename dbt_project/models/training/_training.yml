@@ -1,22 +1,56 @@
 models:
-  - name: features
-    description: Every snapshot with the columns of `snapshots` and of every feature model.
+  - name: shop_days
+    description: The whole shop's purchases on each day, from which the season is read.
+    columns:
+      - {name: days_ago, description: Days before the as-of.}
+      - {name: purchases, description: Purchases that day; null where the export is missing.}
+
+  - name: period_outcomes
+    description: What each training snapshot bought in each 30-day period after its cutoff.
     columns:
       - &snapshot_id {name: snapshot_id, description: The customer at a cutoff.}
+      - {name: period, description: "1 for days 1 to 30, and so on."}
+      - {name: purchases, description: Purchase days in the period.}
+      - {name: spend, description: Their amount.}
 
   - name: training_set
-    description: The sampled rows of `features`, with the columns of `labels`.
+    description: The sampled rows of `features`, with the columns of `labels` and `campaign_exposure`.
     columns:
       - *snapshot_id
 
-  - name: feature_catalog
-    description: Each feature's type and wording, from its YAML.
+  - name: trained_features
+    description: The feature catalog as it was in training. It is stored with the model.
     columns:
       - {name: position, description: The order to show them in.}
-      - {name: feature, description: The feature's column.}
+      - &feature {name: feature, description: The feature's column.}
       - {name: label, description: The feature in words.}
       - {name: is_category, description: Whether it is text.}
       - {name: unit, description: "days, money, share or flag; null for a plain number."}
       - {name: phrase, description: Its wording as a reason.}
       - {name: counts_toward, description: The feature that stands for it in reasons.}
       - {name: is_model_input, description: Whether models may use it.}
+      - {name: grows_with_time, description: Whether it rises in any shop.}
+      - {name: checksum, description: "Of its model's SQL, so that scoring notices a change."}
+
+  - name: feature_baselines
+    description: How each feature was spread on the day of training, in tenths or by level.
+    columns:
+      - *feature
+      - {name: level, description: The category's level; null for a number.}
+      - {name: above, description: The bin holds values above this.}
+      - {name: up_to, description: And up to this.}
+      - {name: share, description: The share of customers in it.}
+      - {name: sample_size, description: The customers sampled.}
+
+  - name: campaign_exposure
+    description: Sampled snapshots whose window overlaps a campaign that the customer was in.
+    columns:
+      - *snapshot_id
+      - {name: campaign_days, description: Days from the cutoff to the start of each.}
+      - {name: campaign_weights, description: The customer's untreated weight in each.}
+      - {name: untreated_weight, description: Their product.}
+
+  - name: model_tables
+    description: The tables that are stored with a model.
+    columns:
+      - {name: table_name, description: The table.}

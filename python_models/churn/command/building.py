@@ -3,19 +3,27 @@
 import importlib
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import click
 
 from churn import project
 from churn.folder import Folder
-from churn.preparation import prepare
+from churn.preparation import Purpose, prepare
 
+_SELECTORS: dict[Purpose, str] = {
+    "train": "job",
+    "replay": "replay",
+    "score": "score",
+    "rebuild": "audit",
+}
 # The dbt model that starts each stage.
 _STAGES = {
     "stg_customers": "Building snapshots",
-    "rfm_features": "Building features and labels",
+    "rfm_features": "Building features",
     "backtest_models": "Fitting and backtesting the models",
     "scores": "Scoring customers",
     "customer_stakes": "Choosing actions",
@@ -24,30 +32,41 @@ _STAGES = {
 }
 
 
-def build(folder: Folder, given: Mapping[str, Any], selector: str | None = None) -> None:
-    started = time.monotonic()
+@dataclass
+class Builder:
+    folder: Folder
+    started: float = field(default_factory=time.monotonic)
 
-    def say(stage: str) -> None:
-        click.echo(f"{time.monotonic() - started:4.0f}s  {stage}", err=True)
+    def say(self, stage: str) -> None:
+        click.echo(f"{time.monotonic() - self.started:4.0f}s  {stage}", err=True)
 
-    def on_step(model: str) -> None:
-        if model in _STAGES:
-            say(_STAGES[model])
+    def build(self, given: Mapping[str, Any], purpose: Purpose) -> Folder | None:
+        """Returns the scratch folder of a file that held only some of the customers."""
 
-    root = project.enclosing() or project.shipped()
-    with folder.lock() as lock:
-        if not selector:
-            say("Reading the data")
+        def on_step(model: str) -> None:
+            if model in _STAGES and purpose != "replay":
+                self.say(_STAGES[model])
+
+        if "transactions" in given:
+            self.say("Reading the data")
+        root = project.enclosing() or project.shipped()
         # Large files take long enough to land that dbt can load meanwhile.
         loader = threading.Timer(0.5, importlib.import_module, ["churn.dbt_bridge"])
         loader.start()
         try:
-            settings = prepare(folder, root, given, is_partial=bool(selector))
+            ready = prepare(self.folder, root, given, purpose)
         finally:
             loader.cancel()
         loader.join()
 
         from churn import dbt_bridge
 
-        dbt_bridge.prepared[folder] = lock, settings
-        dbt_bridge.build(root, folder, on_step, ("--selector", selector) if selector else ())
+        selector = "subset" if ready.subset else _SELECTORS[purpose]
+        dbt_bridge.build(root, ready.subset or self.folder, ready.settings, selector, on_step)
+        return ready.subset
+
+
+@contextmanager
+def building_in(folder: Folder) -> Iterator[Builder]:
+    with folder.lock():
+        yield Builder(folder)

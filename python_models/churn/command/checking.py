@@ -11,7 +11,7 @@ from churn import project
 from churn.errors import ChurnError
 from churn.landing.calendar import abilities, require_history
 from churn.landing.land import calendar_of, configure, land
-from churn.landing.sql import render, rows
+from churn.sql import render, rows
 from churn.settings import project_defaults, validated
 
 

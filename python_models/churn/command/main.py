@@ -1,6 +1,7 @@
 """The commands."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from churn import project
 from churn.command import options
 from churn.errors import ChurnError
 from churn.folder import Folder
+
+
+RETRAIN_EXIT_CODE = 3
 
 
 class _Commands(click.Group):
@@ -41,7 +45,8 @@ def run(folder: Folder, **given: Any) -> None:
     """Learn from an order log or a labelled table, and publish the results."""
     from churn.command import building, results
 
-    building.build(folder, options.given_settings(**given))
+    with building.building_in(folder) as builder:
+        builder.build(options.given_settings(**given), "train")
     click.echo(results.summary(folder))
 
 
@@ -52,7 +57,8 @@ def demo(folder: Folder, **given: Any) -> None:
     """Do the whole job on a generated shop."""
     from churn.command import building, results
 
-    building.build(folder, options.given_settings(**given) | {"transactions": None})
+    with building.building_in(folder) as builder:
+        builder.build(options.given_settings(**given) | {"transactions": None}, "train")
     click.echo(results.summary(folder))
 
 
@@ -90,12 +96,88 @@ def audit(folder: Folder, **given: Any) -> None:
     It audits the last run. With a FILE or a setting, or if there was no run, it does one first.
     """
     from churn.command import building, results
+    from churn.preparation import recall
 
     settings = options.given_settings(**given)
-    if settings or not folder.working_file.exists():
-        building.build(folder, settings)
-    building.build(folder, {}, selector="audit")
+    with building.building_in(folder) as builder:
+        last = recall(folder)
+        if settings or not last.settings or last.purpose != "train":
+            builder.build(settings, "train")
+        builder.build({}, "rebuild")
     click.echo(results.audit(folder))
+
+
+@main.command()
+@click.argument("transactions", metavar="FILE...", nargs=-1, required=True)
+@options.out
+@options.settings
+@options.reading
+def score(folder: Folder, **given: Any) -> None:
+    """Score new data with the stored model. Nothing is trained."""
+    from churn.command import building, results
+
+    with building.building_in(folder) as builder:
+        subset = builder.build(options.given_settings(**given), "score")
+        click.echo(results.subset(folder, subset) if subset else results.summary(folder))
+
+
+@main.command()
+@options.out
+def health(folder: Folder) -> None:
+    """Say whether the model is fine. The exit code is 3 if it should be retrained."""
+    from churn.command import results
+
+    verdict, reason = results.health(folder)
+    click.echo(f"{verdict}: {reason}")
+    sys.exit(RETRAIN_EXIT_CODE if verdict == "retrain" else 0)
+
+
+@main.command()
+@click.argument("transactions", metavar="[FILE]...", nargs=-1)
+@click.option(
+    "--months",
+    type=click.IntRange(1, 120),
+    default=12,
+    show_default=True,
+    help="How far back to go.",
+)
+@options.out
+@options.settings
+@options.reading
+def backfill(folder: Folder, months: int, **given: Any) -> None:
+    """Replay earlier days, for a track record now. Without a FILE, it uses the last run's data."""
+    from churn.command import building, results, tending
+
+    with building.building_in(folder) as builder:
+        tending.backfill(builder, options.given_settings(**given), months)
+    click.echo(results.summary(folder))
+
+
+@main.command()
+@click.argument("name", required=False)
+@click.option(
+    "--holdout",
+    type=click.FloatRange(0.02, 0.5),
+    default=0.2,
+    show_default=True,
+    help="The share of each action's customers to leave alone.",
+)
+@options.out
+def campaign(name: str | None, holdout: float, folder: Folder) -> None:
+    """Freeze today's contact list, and hold out a control group. NAME defaults to the as-of."""
+    from churn.command import tending
+
+    click.echo(tending.campaign(folder, name, holdout))
+
+
+@main.command()
+@click.argument("customer_id")
+@options.out
+def forget(customer_id: str, folder: Folder) -> None:
+    """Remove one person from everything stored."""
+    from churn.command import tending
+
+    click.echo(tending.forget(folder, customer_id))
 
 
 @main.command()

@@ -1,14 +1,17 @@
 """Reads the published database for the terminal."""
 
+import shutil
+
 import duckdb
 
 from churn.command.terminal import render
 from churn.errors import ChurnError
-from churn.folder import DATABASE, Folder
-from churn.landing.sql import Connection, literal, rows
+from churn.folder import DATABASE, SUBSET, Folder
+from churn.publishing.lists import write_list
+from churn.sql import Connection, literal, rows
 
 
-def _published(folder: Folder) -> Connection:
+def published(folder: Folder) -> Connection:
     path = folder.root / DATABASE
     if not path.exists():
         raise ChurnError(
@@ -23,18 +26,45 @@ def _published(folder: Folder) -> Connection:
 
 
 def summary(folder: Folder) -> str:
-    with _published(folder) as db:
+    with published(folder) as db:
         marts = {
             name: rows(db, f"from {name}")
-            for name in ("risk_tier_summary", "leaderboard", "data_account")
+            for name in (
+                "risk_tier_summary",
+                "leaderboard",
+                "data_account",
+                "model_health",
+                "track_record",
+            )
         }
         return render("summary", run=rows(db, "from run_summary")[0], folder=folder.root, **marts)
 
 
+def subset(folder: Folder, scratch: Folder) -> str:
+    order = "churn_probability desc, customer_id"
+    with duckdb.connect(scratch.working_file) as db:
+        # Percentiles and segments would rank these few only among themselves.
+        scores = "select * exclude (risk_percentile, rfm_segment) from customer_risk"
+        write_list(db, scores, order, folder, SUBSET)
+        customers = rows(db, f"{scores} order by {order} limit 10")
+    shutil.rmtree(scratch.root)
+    return render("subset", customers=customers, file=folder.root / SUBSET)
+
+
+def health(folder: Folder) -> tuple[str, str]:
+    with published(folder) as db:
+        ((verdict, reason),) = db.execute("select verdict, reason from model_health").fetchall()
+    return verdict, reason
+
+
+def as_stored(customer_id: str) -> str:
+    return customer_id.strip().lower() if "@" in customer_id else customer_id.strip()
+
+
 def explanation(folder: Folder, customer_id: str) -> str:
-    wanted = customer_id.strip().lower() if "@" in customer_id else customer_id.strip()
+    wanted = as_stored(customer_id)
     where = f"where customer_id = {literal(wanted)}"
-    with _published(folder) as db:
+    with published(folder) as db:
         found = rows(db, f"from customer_risk {where}")
         if not found:
             raise ChurnError(
@@ -45,10 +75,11 @@ def explanation(folder: Folder, customer_id: str) -> str:
             customer=found[0],
             run=rows(db, "from run_summary")[0],
             chances=rows(db, f"from purchase_chances {where} order by within_days"),
+            past=rows(db, f"from customer_risk_history {where} order by as_of desc limit 6"),
             features=next(iter(rows(db, f"from customer_features {where}")), {}),
         )
 
 
 def audit(folder: Folder) -> str:
-    with _published(folder) as db:
+    with published(folder) as db:
         return render("audit", checks=rows(db, "from audit_checks order by position"))

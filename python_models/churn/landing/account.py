@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from churn.errors import ChurnError
 from churn.landing.cells import Cells
 from churn.landing.files import Table
-from churn.landing.sql import Connection, literal, render, rows
+from churn.sql import Connection, literal, render, rows
 
 # Reasons for setting a row aside that mean the file is damaged or misread, with the role at fault.
 UNREADABLE = {

@@ -10,7 +10,7 @@ from churn.landing.amounts import read_numbers
 from churn.landing.cells import BLANKS, NO, YES, Cells, word
 from churn.landing.dates import read_dates
 from churn.landing.files import Table
-from churn.landing.sql import render, rows
+from churn.sql import render, rows
 
 SAMPLE_ROWS = 20_000
 MOSTLY = 0.9
@@ -67,8 +67,7 @@ def _looks_like_dates(texts: Mapping[str, int]) -> bool:
 def _text_attribute(cells: Cells, column: str, texts: Mapping[str, int]) -> tuple[str, str | None]:
     filled = sum(texts.values())
     if all(word(text) in YES | NO and not text[0].isdigit() for text in texts):
-        meaning = cells.mapped(column, lambda t: word(t) in YES if word(t) in YES | NO else None)
-        return meaning, None
+        return _flag(cells, column), None
     numeric = {
         text
         for mark in ".,"
@@ -84,7 +83,18 @@ def _text_attribute(cells: Cells, column: str, texts: Mapping[str, int]) -> tupl
     return cells.filled(column), None
 
 
+def _flag(cells: Cells, column: str) -> str:
+    return cells.mapped(column, lambda text: word(text) in YES if word(text) in YES | NO else None)
+
+
 def read_attribute(cells: Cells, column: str) -> Attribute:
+    if trained := (cells.settings.trained_attributes or {}).get(column):
+        read = {"flag": _flag, "category": Cells.filled}.get(trained)
+        return Attribute(
+            column,
+            cells.headers[column],
+            read(cells, column) if read else cells.number(column, "double"),
+        )
     header, kind = cells.headers[column], cells.types[column]
     sample = rows(cells.db, render("value_counts", cell=cells.verbatim(column), rows=SAMPLE_ROWS))
     texts = {

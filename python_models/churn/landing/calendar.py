@@ -24,6 +24,8 @@ def ordinary_range(rows_per_day: Mapping[date, int]) -> tuple[date, date]:
     days = days or sorted(rows_per_day)
     running = list(accumulate(rows_per_day[day] for day in days))
     few = min(max(3, STRAY_SHARE * running[-1]), 0.1 * running[-1])
+    if running[-1] < 100:
+        few = 0  # one customer's history may well skip a year
     first, last = days[0], days[-1]
     for (day, following), rows_so_far in zip(pairwise(days), running, strict=False):
         if (following - day).days > STRAY_GAP_DAYS:

@@ -12,7 +12,7 @@ from churn.errors import ChurnError
 from churn.landing.amounts import LARGEST, read_numbers
 from churn.landing.dates import read_dates
 from churn.landing.files import raw_types
-from churn.landing.sql import Connection, create_table, literal, render
+from churn.sql import Connection, create_table, literal, render
 from churn.settings import Reading
 
 BLANKS = ("", "null", "NULL", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "\\N", "<NA>", "-")

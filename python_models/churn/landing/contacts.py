@@ -1,7 +1,7 @@
 """Emails, names and opt-outs. They reach the contact list and never a model."""
 
 from churn.landing.cells import Cells
-from churn.landing.sql import Connection, render
+from churn.sql import Connection, render
 
 CONTACT_ROLES = {"email", "name", "first_name", "last_name", "do_not_contact"}
 

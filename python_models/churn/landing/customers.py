@@ -12,7 +12,7 @@ from churn.landing.cells import Cells, word
 from churn.landing.columns import companion_layout, header_score
 from churn.landing.contacts import contact_columns, land_contacts
 from churn.landing.files import Table
-from churn.landing.sql import Connection, create_table, render, rows, scalar
+from churn.sql import Connection, create_table, render, rows, scalar
 from churn.settings import Reading
 
 # Exports repeat these on a customer's every row, dated or not.

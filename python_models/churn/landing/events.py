@@ -4,7 +4,7 @@ from churn.landing import files
 from churn.landing.account import Account, record_set_aside
 from churn.landing.cells import Cells
 from churn.landing.columns import companion_layout, header_score
-from churn.landing.sql import Connection, render, scalar
+from churn.sql import Connection, render, scalar
 from churn.settings import Reading
 
 

@@ -16,7 +16,7 @@ from typing import TextIO
 import duckdb
 
 from churn.errors import ChurnError
-from churn.landing.sql import Connection, literal, quoted, render, rows, scalar
+from churn.sql import Connection, literal, quoted, render, rows, scalar
 from churn.settings import Reading
 
 MAX_COLUMNS = 2_000

@@ -12,7 +12,7 @@ from churn.landing.cells import NO, YES, Cells, word
 from churn.landing.columns import companion_layout, header_score, position_of
 from churn.landing.customers import CustomerTable
 from churn.landing.files import Table
-from churn.landing.sql import Connection, render, rows
+from churn.sql import Connection, render, rows
 from churn.settings import Reading
 
 FEWEST_PER_CLASS = 10
@@ -71,24 +71,9 @@ def _require_both_outcomes(db: Connection, where: str) -> None:
             )
 
 
-def land_labelled(db: Connection, settings: Reading, label: str) -> Account:
-    score = header_score("customers", [label, settings.duration, *settings.columns.values()])
-    names = [*settings.transactions, *settings.customers]
-    with files.opened(db, names, settings, score) as tables:
-        roles = [_roles(table, settings) for table in tables]
-        labelled = [t for t in tables if word(label) in map(word, t.headers)] or tables[:1]
-        for source, its_roles in zip(tables, roles, strict=True):
-            if source in labelled:
-                its_roles["label"] = position_of(source, label, "--label")
-        table = CustomerTable.read(db, settings, tables, roles)
-    cells, account = table.cells, table.account
-    table.judge(
-        "Keep one row per customer, or name the column that dates them with --snapshot-date.",
-        **_row_id(cells, table.attributes, account),
-        is_churned=cells.mapped("label", _label),
-        label_text=cells.filled("label"),
-        has_dates=str("valid_from" in cells.types),
-    )
+def _learn_from(table: CustomerTable, settings: Reading) -> list[Attribute]:
+    """Lands the outcomes, and returns the attributes that may be features."""
+    db, cells = table.db, table.cells
     types = {row["column_name"]: row["column_type"] for row in rows(db, "describe customer_rows")}
     duration = (
         named(table.attributes, settings.duration, "duration", cells.file)
@@ -117,6 +102,35 @@ def land_labelled(db: Connection, settings: Reading, label: str) -> Account:
         raise ChurnError(
             f"{cells.file} has no column to learn from. Add what you know of customers."
         )
+    return features
+
+
+def land_labelled(db: Connection, settings: Reading, label: str) -> Account:
+    score = header_score("customers", [label, settings.duration, *settings.columns.values()])
+    names = [*settings.transactions, *settings.customers]
+    with files.opened(db, names, settings, score) as tables:
+        roles = [_roles(table, settings) for table in tables]
+        labelled = [t for t in tables if word(label) in map(word, t.headers)] or tables[
+            : settings.trained_attributes is None
+        ]
+        for source, its_roles in zip(tables, roles, strict=True):
+            if source in labelled:
+                its_roles["label"] = position_of(source, label, "--label")
+        table = CustomerTable.read(db, settings, tables, roles)
+    cells, account = table.cells, table.account
+    table.judge(
+        "Keep one row per customer, or name the column that dates them with --snapshot-date.",
+        **_row_id(cells, table.attributes, account),
+        is_churned=cells.mapped("label", _label),
+        label_text=cells.filled("label"),
+        is_bare=f"coalesce({', '.join(map(cells.text, ['label', *(a.column for a in table.attributes)]))}) is null",
+        has_dates=str("valid_from" in cells.types),
+    )
+    if settings.trained_attributes is None:
+        features = _learn_from(table, settings)
+    else:
+        db.execute(render("outcomes", duration="null"))
+        features = [a for a in table.attributes if a.column in settings.trained_attributes]
     for source, attribute in product(tables, features):
         if word(attribute.header) not in map(word, source.headers):
             raise ChurnError(

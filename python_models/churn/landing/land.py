@@ -13,7 +13,7 @@ from churn.landing.customers import land_customers
 from churn.landing.events import land_events
 from churn.landing.labelled import land_labelled
 from churn.landing.orders import land_orders
-from churn.landing.sql import Connection, create_table, literal, render, rows, scalar
+from churn.sql import Connection, create_table, literal, render, rows, scalar
 from churn.settings import Reading, Settings
 
 
@@ -55,7 +55,8 @@ def _land_files(db: Connection, settings: Reading) -> Landed:
         if names:
             accounts.append(land_one(db, settings))
             known = f"from landed.{table} semi join landed.transactions using (customer_id)"
-            if not scalar(db, f"select count(*) from ({known} limit 1)"):
+            is_scoring = settings.trained_attributes is not None  # perhaps of one customer
+            if not is_scoring and not scalar(db, f"select count(*) from ({known} limit 1)"):
                 raise ChurnError(
                     f"{accounts[-1].file} shares no customer id with {orders.account.file}. "
                     f"Name the matching column with --column {table}.customer_id=HEADER."

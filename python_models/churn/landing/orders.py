@@ -12,7 +12,7 @@ from churn.landing.cells import Cells, word
 from churn.landing.columns import Layout, header_score, order_layout
 from churn.landing.contacts import contact_columns, land_contacts
 from churn.landing.files import Table
-from churn.landing.sql import Connection, render, rows, scalar
+from churn.sql import Connection, render, rows, scalar
 from churn.settings import Reading
 
 _GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")

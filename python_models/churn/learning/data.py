@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation
 
+from churn.errors import ChurnError
 from churn.learning.stored import Array
 from churn.learning.wording import Feature
 from churn.settings import PERIOD_DAYS, Settings
@@ -42,6 +43,22 @@ def thinned(rows: Rows, most: int) -> Rows:
     return rows.take(np.linspace(0, len(rows) - 1, most).astype(np.int64))
 
 
+def untreated(rows: pa.Table, cutoff_index: int = 0) -> pa.Table:
+    """Drops customers contacted before that cutoff, and repeats their control group in their place."""
+    days, weights = (rows[name].combine_chunks() for name in ("campaign_days", "campaign_weights"))
+    if days.null_count == len(rows):
+        return rows
+    row = pc.list_parent_indices(days).to_numpy()
+    has_begun = (
+        days.flatten().to_numpy()
+        < (numbers(rows, "cutoff_index")[row] - cutoff_index) * PERIOD_DAYS
+    )
+    copies = np.ones(len(rows))
+    np.multiply.at(copies, row[has_begun], weights.flatten().to_numpy()[has_begun])
+    rounding = numbers(rows, "draw") * 1e4 % 1
+    return rows.take(np.repeat(np.arange(len(rows)), (copies + rounding).astype(np.int64)))
+
+
 def class_weight(outcome: Array, settings: Settings) -> float:
     """The weight of a positive row. Models take its log off their odds to stay calibrated."""
     return float((1 - outcome.mean()) / outcome.mean()) if settings.class_weights else 1.0
@@ -57,8 +74,23 @@ def read_settings(settings: DuckDBPyRelation) -> Settings:
 
 
 def read_features(catalog: DuckDBPyRelation) -> list[Feature]:
-    records: list[dict[str, Any]] = catalog.order("position").to_arrow_table().to_pylist()
+    records: list[dict[str, Any]] = (
+        catalog.order("position").select(*Feature.__annotations__).to_arrow_table().to_pylist()
+    )
     return [Feature(**record) for record in records if record["is_model_input"]]
+
+
+def require_same_features(catalog: DuckDBPyRelation, trained: DuckDBPyRelation) -> None:
+    now, then = (
+        set(its.filter("is_model_input").select("feature, is_category, checksum").fetchall())
+        for its in (catalog, trained)
+    )
+    if changed := sorted({feature for feature, *_ in now ^ then}):
+        more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
+        raise ChurnError(
+            f"The features have changed since the model was trained: {', '.join(changed[:3])}{more}. "
+            "Retrain with `churn run FILE` or `dbt build`."
+        )
 
 
 @dataclass(frozen=True)
@@ -101,9 +133,14 @@ class Training:
         return replace(self, features=[f for f in self.features if f.counts_toward not in names])
 
     @cached_property
+    def unseen(self) -> pa.Table:
+        """The rows that no backtest model is fitted on."""
+        return untreated(in_split(self.rows, "validation", "test"))
+
+    @cached_property
     def test_rows(self) -> pa.Table:
         """Active customers that no backtest model has seen."""
-        return in_split(self.rows, "test").filter(pc.field("is_active"))
+        return in_split(self.unseen, "test").filter(pc.field("is_active"))
 
     def known_at(self, cutoff_index: int) -> Self:
         """As a run on that cutoff's day would have found it: every later outcome is blanked."""
@@ -111,6 +148,7 @@ class Training:
             (numbers(self.rows, "cutoff_index") >= cutoff_index)
             & ~np.isnan(numbers(self.rows, "training_weight"))
         )
+        rows = untreated(rows, cutoff_index)
         age = numbers(rows, "cutoff_index") - cutoff_index
         observed = np.minimum(numbers(rows, "observed_days"), age * PERIOD_DAYS)
         wait = numbers(rows, "days_to_next_purchase")

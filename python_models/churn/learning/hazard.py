@@ -55,6 +55,8 @@ class Inputs:
 class HazardModel(Stored):
     kind: Literal["hazard_xgboost"] = "hazard_xgboost"
     window_days: int
+    periods: int
+    days_since_fit: int = 0
     training_rows: int
     base: MbgNbd
     encoder: Encoder
@@ -104,6 +106,7 @@ class HazardModel(Stored):
             )
         model = cls(
             window_days=settings.window_days,
+            periods=periods,
             training_rows=len(rows),
             base=base,
             encoder=encoder,
@@ -127,7 +130,7 @@ class HazardModel(Stored):
 
     def inputs(self, rows: pa.Table, periods: int | None = None) -> Inputs:
         raw = self.encoder.matrix(rows)
-        timing = period_features(self.base, rows, periods or len(self.linear.coming_levels))
+        timing = period_features(self.base, rows, periods or self.periods)
         scaled = self.period_scaler(timing.reshape(-1, timing.shape[2]))
         return Inputs(
             raw, self.scaler(signed_log(raw)), timing, scaled.reshape(*timing.shape[:2], -1)
@@ -137,7 +140,7 @@ class HazardModel(Stored):
         """Log odds of buying, by customer and period. The trees cover the window."""
         own = inputs.scaled @ self.linear.per_snapshot
         timing = inputs.scaled_periods @ self.linear.per_period.astype(np.float32)
-        levels = self.linear.coming_levels[: timing.shape[1]]
+        levels = self.linear.levels(timing.shape[1], self.days_since_fit)
         margins = inputs.periods[:, :, 0] + own[:, None] + timing + levels
         if self.trees:
             from_trees = margin_of(self.trees, inputs.for_trees(slice(self._window)))

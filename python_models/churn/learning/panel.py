@@ -9,9 +9,11 @@ from scipy.special import expit
 
 from churn.learning.level import forecast
 from churn.learning.stored import Array, Stored, StoredArray
+from churn.settings import PERIOD_DAYS
 
 RIDGE = 200
 LEVEL_RIDGE = 100
+SHELF_PERIODS = 24  # a stored model can score for two years before its forecast runs out
 Family = Literal["logistic", "poisson"]
 
 
@@ -33,6 +35,11 @@ class PanelFit(Stored):
     per_period: StoredArray
     past_levels: StoredArray
     coming_levels: StoredArray
+
+    def levels(self, periods: int, days_later: int) -> Array:
+        """The forecast for the periods after a day that is so long after the fit."""
+        ahead = np.arange(periods) + days_later / PERIOD_DAYS
+        return np.asarray(np.interp(ahead, np.arange(len(self.coming_levels)), self.coming_levels))
 
     def fitted(self, panel: Panel) -> Array:
         own = (panel.snapshots @ self.per_snapshot.astype(np.float32))[panel.snapshot]
@@ -114,6 +121,6 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
 
     information = np.bincount(panel.periods_ago, variance * panel.weight) / (level_weight + 1e-12)
     coming = coefficients[-1] + forecast(
-        coefficients[sizes[1] : -1], information, daily, periods_ahead
+        coefficients[sizes[1] : -1], information, daily, periods_ahead + SHELF_PERIODS
     )
     return unpacked(coefficients).model_copy(update={"coming_levels": coming})

@@ -41,6 +41,16 @@ class Scorer(Stored):
             lapsed = HazardModel.fit(data, of_lapsed=True)
         return cls(model=model, value=ValueModel.fit(data, model), lapsed=lapsed)
 
+    def later(self, days: int) -> Self:
+        """For scoring so many days after the fit, when the season has moved on."""
+        parts = {"model": self.model, "lapsed": self.lapsed}
+        aged = {
+            name: part.model_copy(update={"days_since_fit": days})
+            for name, part in parts.items()
+            if isinstance(part, HazardModel)
+        }
+        return self.model_copy(update=aged)
+
     def score(self, rows: pa.Table, settings: Settings) -> tuple[dict[str, Array], Explained]:
         """For active customers: the figures, by column of `scores`, and what moved them."""
         model = self.model
@@ -52,6 +62,7 @@ class Scorer(Stored):
         figures = {
             "churn_probability": silent_for(margins, model.window_days),
             "purchase_probabilities": 1 - np.column_stack(silent),
+            "purchase_probability_30d": 1 - silent_for(margins, 30),
             "days_to_next_order": _median_wait(margins),
             **(self.value.expect(rows, model, inputs, margins) if self.value else {}),
         }

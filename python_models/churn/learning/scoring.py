@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation
 from joblib import Parallel, delayed
 
-from churn.learning.data import Training, flags, in_split, numbers
+from churn.learning.data import Training, flags, numbers
 from churn.learning.hazard import HazardModel
 from churn.learning.reasons import top_reasons
 from churn.learning.scorer import Scorer
@@ -21,6 +21,7 @@ from churn.settings import Settings
 BATCH_ROWS = 16_384
 _FIGURES = (
     "churn_probability",
+    "purchase_probability_30d",
     "return_probability",
     "one_year_survival",
     "days_to_next_order",
@@ -103,12 +104,12 @@ def score_backtest(data: Training, scorer: Scorer | None) -> pa.Table:
     """The same figures as they would have been given on the day of the backtest."""
     if not scorer:
         return BACKTEST_SCHEMA.empty_table()
-    rows = in_split(data.active.rows, "validation", "test")
+    rows = data.unseen.filter(flags(data.unseen, "is_active"))
     figures, _ = scorer.score(rows, data.settings)
     if isinstance(scorer.model, HazardModel) and scorer.value:
         purchases = scorer.model.base.expected_purchases(rows, data.settings.window_days)
         figures["mbg_nbd_purchases"] = purchases
         if scorer.value.typical_order:
             figures["mbg_nbd_revenue"] = purchases * scorer.value.typical_order.order_value(rows)
-    lapsed = _lapsed(scorer, in_split(data.rows, "test"), BACKTEST_SCHEMA)
+    lapsed = _lapsed(scorer, data.unseen, BACKTEST_SCHEMA)
     return pa.concat_tables([_table(rows, figures, BACKTEST_SCHEMA), *lapsed])

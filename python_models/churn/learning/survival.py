@@ -13,7 +13,7 @@ from lifelines.statistics import proportional_hazard_test
 from lifelines.utils import concordance_index
 
 from churn.landing.cells import word
-from churn.learning.data import TooLittleDataError, Training, flags, numbers, thinned
+from churn.learning.data import TooLittleDataError, Training, flags, numbers, thinned, untreated
 from churn.learning.encoding import Encoder, Scaler, signed_log
 from churn.learning.stored import Array, Stored, StoredArray
 
@@ -86,7 +86,7 @@ def _one_per_customer(data: Training) -> pa.Table:
 
     Any of their snapshots at random would favour the last days of those who then lapsed.
     """
-    rows = data.active.rows
+    rows = untreated(data.active.rows)
     rows = rows.filter(
         (numbers(rows, "duration") >= 0) & ~np.isnan(numbers(rows, "training_weight"))
     )

@@ -15,7 +15,7 @@ from churn.learning.challengers import (
     RandomForest,
     RecencyAlone,
 )
-from churn.learning.data import TooLittleDataError, Training, in_split, numbers
+from churn.learning.data import TooLittleDataError, Training, flags, in_split, numbers
 from churn.learning.hazard import HazardModel
 from churn.learning.logistic import row_losses
 from churn.learning.model import Model
@@ -67,7 +67,7 @@ def _chosen(data: Training, fitted: dict[str, Model]) -> str:
 def backtest(data: Training) -> pa.Table:
     """One row per candidate, fitted on what was known before the test, with its predictions."""
     candidates = CLASSIFIERS if data.settings.label else FOR_ORDER_LOGS
-    unseen = in_split(data.active.rows, "validation", "test")
+    unseen = data.unseen.filter(flags(data.unseen, "is_active"))
     fitted: dict[str, Model] = {}
     records: dict[str, dict[str, Any]] = {name: {"model_name": name} for name in candidates}
     past = None
@@ -138,6 +138,6 @@ def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
     return pa.Table.from_pylist(records, SCORING_SCHEMA)
 
 
-def refitted(models: DuckDBPyRelation) -> dict[int | None, Scorer]:
+def refitted(models: DuckDBPyRelation, days_since: int = 0) -> dict[int | None, Scorer]:
     records = models.select("fold, stored").fetchall()
-    return {fold: Scorer.model_validate_json(stored) for fold, stored in records}
+    return {fold: Scorer.model_validate_json(stored).later(days_since) for fold, stored in records}

@@ -36,14 +36,15 @@ def _since_first(periods_since: Array) -> Array:
 
 def _outcomes(data: Training, rows: pa.Table, periods: int) -> tuple[Array, Array]:
     assert data.period_outcomes is not None
-    ids, seen = rows["snapshot_id"].to_numpy(), data.period_outcomes["snapshot_id"].to_numpy()
+    ids, copies = np.unique(rows["snapshot_id"].to_numpy(), return_inverse=True)
+    seen = data.period_outcomes["snapshot_id"].to_numpy()
     at = np.minimum(np.searchsorted(ids, seen), len(ids) - 1)
     period = data.period_outcomes["period"].to_numpy() - 1
     ours = (ids[at] == seen) & (period < periods)
-    grids = np.zeros((2, len(rows), periods))
+    grids = np.zeros((2, len(ids), periods))
     for grid, name in zip(grids, ("purchases", "spend"), strict=True):
         grid[at[ours], period[ours]] = numbers(data.period_outcomes, name)[ours]
-    return grids[0], grids[1]
+    return grids[0][copies], grids[1][copies]
 
 
 class ValueModel(Stored):
@@ -53,7 +54,7 @@ class ValueModel(Stored):
 
     @classmethod
     def fit(cls, data: Training, hazard: HazardModel) -> Self:
-        periods, rows = len(hazard.linear.coming_levels), data.active.rows
+        periods, rows = hazard.periods, data.active.rows
         known = np.minimum(periods_observed(rows), periods_in(max(360, hazard.window_days)))
         rows = thinned(rows.filter(first_purchase_period(rows) < known), MOST_SNAPSHOTS)
         known = np.minimum(periods_observed(rows), periods_in(max(360, hazard.window_days)))
@@ -107,7 +108,10 @@ class ValueModel(Stored):
         first_in_window = first / chance * -np.expm1(-np.logaddexp(0, margins) * share)
 
         since = np.arange(periods) - np.arange(periods)[:, None]
-        follows = np.exp(_since_first(since) @ self.repeats.per_period + self.repeats.coming_levels)
+        follows = np.exp(
+            _since_first(since) @ self.repeats.per_period
+            + self.repeats.levels(periods, hazard.days_since_fit)
+        )
         follows *= (since >= 0) * np.where(since == 0, 0.5, 1)
         correction = np.exp(np.clip(inputs.scaled @ self.repeats.per_snapshot, -3, 3))
         rate = (PERIOD_DAYS * hazard.base.daily_rate(rows) * correction)[:, None]
@@ -119,7 +123,8 @@ class ValueModel(Stored):
         if self.typical_order and self.order_size:
             own = np.exp(np.clip(inputs.scaled @ self.order_size.per_snapshot, -2, 2))
             order_value = np.outer(
-                own * self.typical_order.order_value(rows), np.exp(self.order_size.coming_levels)
+                own * self.typical_order.order_value(rows),
+                np.exp(self.order_size.levels(periods, hazard.days_since_fit)),
             )
         in_window = first_in_window + (by_period(first_in_window) - first_in_window) * share
         in_year = by_period(first) * share_within(365, periods)

@@ -17,7 +17,6 @@ class Feature:
     phrase: str | None = None
     counts_toward: str | None = None
     is_model_input: bool = True
-    position: int = 0
 
     def quantity(self, value: float) -> str:
         if self.unit == "share":

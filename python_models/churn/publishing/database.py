@@ -8,10 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyRelation
 
-from churn.landing.sql import Connection, literal, quoted, rows, scalar
-
-# A spreadsheet runs a cell that starts with one of these.
-_FORMULA = r"^(\s*[=+\-@\t\r])"
+from churn.sql import Connection, literal, quoted, render, scalar
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,11 @@ def read_marts(dictionary: DuckDBPyRelation) -> list[Mart]:
     ]
 
 
+def published_marts(db: Connection) -> DuckDBPyRelation:
+    """The dictionary again, from the comments of a published database."""
+    return db.sql(render("published_marts"))
+
+
 @contextmanager
 def using(db: Connection, path: Path) -> Iterator[str]:
     """Makes `path` the default database, and yields the name of the one that was."""
@@ -45,7 +47,9 @@ def using(db: Connection, path: Path) -> Iterator[str]:
         db.execute(f"use {quoted(working)}; detach draft")
 
 
-def copy_marts(db: Connection, working: str, marts: Sequence[Mart]) -> None:
+def copy_marts(
+    db: Connection, working: str, marts: Sequence[Mart], without: str | None = None
+) -> None:
     for mart in sorted(marts, key=lambda mart: mart.is_view):
         name = quoted(mart.name)
         if mart.is_view:
@@ -53,11 +57,14 @@ def copy_marts(db: Connection, working: str, marts: Sequence[Mart]) -> None:
             db.execute(scalar(db, f"select sql from duckdb_views() where {is_it}"))
         else:
             order = f"order by {mart.order_by}" if mart.order_by else ""
-            db.execute(f"create table {name} as from {quoted(working)}.main.{name} {order}")
+            source = f"from {quoted(working)}.main.{name}"
+            if without and "customer_id" in db.sql(source).columns:
+                source += f" where not {without}"
+            db.execute(f"create table {name} as {source} {order}")
     db.begin()
     for mart in marts:
         name, kind = quoted(mart.name), "view" if mart.is_view else "table"
-        db.execute(f"comment on {kind} {name} is {literal(mart.descriptions[None])}")
+        db.execute(f"comment on {kind} {name} is {literal(mart.descriptions.get(None) or '')}")
         for column in db.table(name).columns:
             if text := mart.descriptions.get(column):
                 db.execute(f"comment on column {name}.{quoted(column)} is {literal(text)}")
@@ -66,17 +73,3 @@ def copy_marts(db: Connection, working: str, marts: Sequence[Mart]) -> None:
 
 def write_parquet(db: Connection, mart: str, path: Path) -> None:
     db.execute(f"copy {quoted(mart)} to {literal(path)} (format parquet, preserve_order true)")
-
-
-def write_contacts(db: Connection, path: Path) -> None:
-    cells = []
-    for column in rows(db, "describe contact_list"):
-        name = cell = quoted(column["column_name"])
-        if column["column_type"] == "VARCHAR":
-            cell = f"regexp_replace({name}, {literal(_FORMULA)}, '''\\1')"
-        elif column["column_type"] == "DOUBLE":
-            cell = f"round({name}, 4)"
-        cells.append(f"{cell} as {name}")
-    # Quoting every cell keeps it whole in a spreadsheet that splits on semicolons.
-    query = f"select {', '.join(cells)} from contact_list order by contact_rank"
-    db.execute(f"copy ({query}) to {literal(path)} (header, force_quote *, preserve_order true)")

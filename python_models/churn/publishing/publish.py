@@ -12,14 +12,17 @@ from duckdb import DuckDBPyRelation
 
 from churn.errors import ChurnError
 from churn.folder import CONTACTS, DATABASE, PARQUET, REPORT, Folder
-from churn.landing.sql import Connection, scalar
-from churn.publishing.database import copy_marts, read_marts, using, write_contacts, write_parquet
+from churn.sql import Connection, literal, scalar
+from churn.publishing.database import (
+    Mart,
+    copy_marts,
+    published_marts,
+    read_marts,
+    using,
+    write_parquet,
+)
+from churn.publishing.lists import write_csv
 from churn.publishing.report import write_report
-
-
-def _folder_of(db: Connection) -> Folder:
-    query = "select path from duckdb_databases() where database_name = current_database()"
-    return Folder.of_working_file(scalar(db, query))
 
 
 @contextmanager
@@ -59,26 +62,45 @@ def _move_into_place(folder: Folder, drafts: Path, names: Sequence[str], *, is_r
     shutil.rmtree(drafts)
 
 
-def publish(session: Connection, dictionary: DuckDBPyRelation) -> pa.Table:
-    marts, folder = read_marts(dictionary), _folder_of(session)
+def _publish(
+    db: Connection, folder: Folder, marts: Sequence[Mart], without: str | None = None
+) -> list[str]:
     tables = {f"{PARQUET}/{mart.name}.parquet": mart.name for mart in marts if not mart.is_view}
     names = [DATABASE, REPORT, CONTACTS, *tables]
-    with _drafts(folder) as drafts, session.cursor() as db:
+    with _drafts(folder) as drafts:
         (drafts / PARQUET).mkdir()
-        with using(db, drafts / DATABASE) as working:
-            copy_marts(db, working, marts)
+        with using(db, drafts / DATABASE) as source:
+            copy_marts(db, source, marts, without)
             for name, mart in tables.items():
                 write_parquet(db, mart, drafts / name)
-            write_contacts(db, drafts / CONTACTS)
+            write_csv(db, "from contact_list", "contact_rank", drafts / CONTACTS)
             write_report(db, drafts / REPORT)
             is_real = scalar(db, "select not is_generated from run_summary")
+        if without:
+            db.execute("use memory; detach published")
         _move_into_place(folder, drafts, names, is_real=is_real)
-    return pa.table({"file_name": names})
+    for name in folder.claimed:
+        if name.startswith(f"{PARQUET}/") and name not in names:
+            (folder.root / name).unlink(missing_ok=True)  # of a mart that is no more
+    return names
+
+
+def publish(session: Connection, dictionary: DuckDBPyRelation) -> pa.Table:
+    with session.cursor() as db:
+        return pa.table({"file_name": _publish(db, Folder.of(session), read_marts(dictionary))})
+
+
+def republish(db: Connection, folder: Folder, without: str) -> int:
+    """Publishes the same results less some customers' rows, and says how many customers."""
+    db.execute(f"attach {literal(folder.root / DATABASE)} as published (read_only); use published")
+    if found := int(scalar(db, f"select count(*) from customer_risk where {without}")):
+        _publish(db, folder, read_marts(published_marts(db)), without)
+    return found
 
 
 def require_a_build(session: Connection) -> None:
     query = "select count(*) from duckdb_tables() where table_name = 'published'"
-    if not scalar(session, query) or not (_folder_of(session).root / DATABASE).exists():
+    if not scalar(session, query) or not (Folder.of(session).root / DATABASE).exists():
         raise ChurnError(
             "There is no finished build to audit. Run `dbt build` or `churn run` first."
         )
@@ -86,7 +108,7 @@ def require_a_build(session: Connection) -> None:
 
 def publish_audit(session: Connection, checks: pa.Table) -> pa.Table:
     """Failed checks are published too, and then fail the build."""
-    folder = _folder_of(session)
+    folder = Folder.of(session)
     with _drafts(folder) as drafts, session.cursor() as db:
         shutil.copyfile(folder.root / DATABASE, drafts / DATABASE)
         with using(db, drafts / DATABASE):

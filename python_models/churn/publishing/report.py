@@ -9,7 +9,7 @@ import jinja2
 import vl_convert
 import yaml
 
-from churn.landing.sql import Connection, rows
+from churn.sql import Connection, rows
 from churn.templating import FILTERS
 
 LISTED_CONTACTS = 1000
@@ -19,6 +19,7 @@ _WHOLE_MARTS = (
     *("feature_importance", "partial_dependence", "tree_rules", "tree_depth_curve"),
     *("logistic_coefficients", "logistic_penalties", "hazard_ratios", "survival_curves"),
     *("cohort_retention", "window_options", "churn_by_category", "data_account", "audit_checks"),
+    *("track_record", "campaign_results"),
 )
 
 
@@ -31,6 +32,9 @@ def _read(db: Connection) -> dict[str, Any]:
     contacts = "select * exclude (email, name) from contact_list order by contact_rank"
     marts["contacts"] = rows(db, f"{contacts} limit {LISTED_CONTACTS}")
     marts["run"] = rows(db, "from run_summary")[0]
+    marts["health"] = rows(db, "from model_health")[0]
+    moves = "select is_newly_high, count(*) as customers from tier_moves where previous_tier is not null"
+    marts["tier_moves"] = rows(db, f"{moves} group by all")
     return marts
 
 

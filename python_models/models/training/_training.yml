@@ -27,37 +27,24 @@ models:
       - {name: ratios, description: Its hazard ratios.}
       - *stored
 
-  - name: scores
-    description: The scoring model's figures for each current or labelled snapshot.
-    columns:
-      - &snapshot_id {name: snapshot_id, description: The customer at a cutoff.}
-      - &churn_probability {name: churn_probability, description: "The chance of no purchase within the window, or of the label."}
-      - &return_probability {name: return_probability, description: "For a lapsed customer, the chance of a purchase within the window."}
-      - &one_year_survival {name: one_year_survival, description: The Cox model's chance of not lapsing within a year.}
-      - &days_to_next_order {name: days_to_next_order, description: The days by which an order is as likely as not.}
-      - &expected_purchases_window {name: expected_purchases_window, description: Expected purchase days within the window.}
-      - &expected_purchases_year {name: expected_purchases_year, description: Expected purchase days within a year.}
-      - &expected_revenue_window {name: expected_revenue_window, description: Expected revenue within the window.}
-      - &expected_revenue_year {name: expected_revenue_year, description: Expected revenue within a year.}
-      - &revenue_if_retained {name: revenue_if_retained, description: "Expected revenue within a year, if they do not churn."}
-      - {name: purchase_probabilities, description: The chance of a purchase within each of the horizons.}
-      - {name: is_riskier_than_typical, description: "Whether the reasons push the risk up, or down."}
-      - {name: reason_1, description: "The strongest reason, from the model that made the score."}
-      - {name: reason_2, description: The second reason.}
-      - {name: reason_3, description: The third reason.}
-
   - name: backtest_scores
     description: The same figures, as they would have been given on the day of the backtest.
     columns:
-      - *snapshot_id
-      - *churn_probability
-      - *return_probability
-      - *one_year_survival
-      - *days_to_next_order
-      - *expected_purchases_window
-      - *expected_purchases_year
-      - *expected_revenue_window
-      - *expected_revenue_year
-      - *revenue_if_retained
+      - {name: snapshot_id, description: The customer at a cutoff.}
+      - {name: churn_probability, description: "The chance of no purchase within the window, or of the label."}
+      - {name: purchase_probability_30d, description: The chance of a purchase within 30 days.}
+      - {name: return_probability, description: "For a lapsed customer, the chance of a purchase within the window."}
+      - {name: one_year_survival, description: The Cox model's chance of not lapsing within a year.}
+      - {name: days_to_next_order, description: The days by which an order is as likely as not.}
+      - {name: expected_purchases_window, description: Expected purchase days within the window.}
+      - {name: expected_purchases_year, description: Expected purchase days within a year.}
+      - {name: expected_revenue_window, description: Expected revenue within the window.}
+      - {name: expected_revenue_year, description: Expected revenue within a year.}
+      - {name: revenue_if_retained, description: "Expected revenue within a year, if they do not churn."}
       - {name: mbg_nbd_purchases, description: MBG/NBD's expected purchases within the window.}
       - {name: mbg_nbd_revenue, description: Those times Gamma-Gamma's order value.}
+
+  - name: stored_model
+    description: Writes the model to history/models/.
+    columns:
+      - {name: trained_on, description: The as-of that the model was trained on.}

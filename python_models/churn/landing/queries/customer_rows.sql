@@ -18,6 +18,9 @@ select
         when is_ragged then 'more cells than the header'
         when customer_id is null then 'no customer'
         when lower(customer_id) in ('total', 'totals', 'grand total') then 'a total or a caption'
+        {%- if is_labelled %}
+        when is_bare then 'a total or a caption'
+        {%- endif %}
         when date_text is not null and valid_from is null then 'no readable date'
         {%- if is_labelled %}
         when has_dates and valid_from is null then 'no readable date'

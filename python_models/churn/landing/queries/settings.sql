@@ -16,8 +16,18 @@ select
     (facts ->> 'budget')::double as budget,
     (facts ->> 'contact_cost')::double as contact_cost,
     (facts ->> 'save_rate')::double as save_rate,
-    (facts ->> 'is_generated')::boolean as is_generated,
-    (facts ->> 'is_labelled')::boolean as is_labelled,
+    json_array_length(facts -> 'transactions') = 0 as is_generated,
+    (facts ->> 'label') is not null as is_labelled,
+    (facts ->> 'purpose') in ('score', 'subset') as is_scoring,
+    (facts ->> 'purpose') = 'subset' as is_subset,
+    (facts ->> 'purpose') = 'replay' as is_replayed,
+    list_filter([
+        if(exists (from landed.attributes where is_feature) and not is_labelled, 'customers', null),
+        if(exists (from landed.account where input = 'events'), 'events', null),
+        {%- for column in ('amount', 'category', 'channel', 'discount') %}
+        if(exists (from landed.transactions where {{ column }} is not null), '{{ column }}', null),
+        {%- endfor %}
+    ], lambda name: name is not null) as inputs,
     (facts ->> 'snapshot_date') is not null as is_split_by_time,
     exists (select 1 from landed.daily_purchases where amounts > 0) as has_amounts,
     facts ->> 'all_settings' as all_settings,

@@ -97,6 +97,18 @@ specs:
       - mark: line
       - {transform: [{filter: datum.is_best}], mark: {type: circle, size: 90, color: "#e08a1e", opacity: 1}}
 
+  record:
+    mart: track_record
+    height: 180
+    transform:
+      - fold: [predicted_rate, actual_rate]
+      - {calculate: "datum.key == 'actual_rate' ? 'Actual' : 'Predicted'", as: rate}
+    mark: {type: line, point: true}
+    encoding:
+      x: {field: as_of, type: temporal, title: null, scale: {type: utc}, axis: {format: "%b %Y"}}
+      y: {field: value, type: quantitative, title: null, axis: {format: "%"}}
+      color: {field: rate, type: nominal, sort: descending}
+
   importance:
     mart: feature_importance
     height: {step: 32}

@@ -9,9 +9,10 @@ repeated as (
         count(*) as purchases,
         sum(history.spend) as revenue
     from {{ ref('purchase_history') }} as history
-    inner join {{ ref('backtest_scores') }} as scores on history.snapshot_id = scores.snapshot_id
     cross join settings
-    where history.days_ago < settings.window_days
+    where
+        history.days_ago < settings.window_days
+        and history.snapshot_id in (select scores.snapshot_id from {{ ref('backtest_scores') }} as scores)
     group by history.snapshot_id
 ),
 

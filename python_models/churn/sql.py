@@ -1,4 +1,4 @@
-"""Runs the SQL in `queries/`. Only names that this package made are rendered into it."""
+"""Runs the SQL in the `queries/` folders. Only names that this package made are rendered into it."""
 
 import json
 from collections.abc import Mapping
@@ -13,7 +13,12 @@ Connection = duckdb.DuckDBPyConnection
 
 @cache
 def _templates() -> jinja2.Environment:
-    loader = jinja2.PackageLoader(__package__, "queries")
+    loader = jinja2.ChoiceLoader(
+        [
+            jinja2.PackageLoader("churn", f"{part}/queries")
+            for part in ("landing", "history", "publishing")
+        ]
+    )
     return jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined)
 
 
@@ -39,11 +44,12 @@ def scalar(db: Connection, query: str) -> Any:
     return db.execute(query).fetchall()[0][0]
 
 
-def create_table(db: Connection, name: str, types: Mapping[str, str], records: list[Any]) -> None:
+def typed_rows(types: Mapping[str, str], records: list[Any]) -> str:
     """JSON carries the values: bound parameters would import pandas, half of `check`'s time."""
-    kind = "table" if "." in name else "temp table"
     values = literal(json.dumps(records, default=str))
-    db.execute(
-        f"create or replace {kind} {name} as "
-        f"select unnest(from_json({values}, {literal(json.dumps([types]))}), max_depth := 2)"
-    )
+    return f"select unnest(from_json({values}, {literal(json.dumps([types]))}), max_depth := 2)"
+
+
+def create_table(db: Connection, name: str, types: Mapping[str, str], records: list[Any]) -> None:
+    kind = "table" if "." in name else "temp table"
+    db.execute(f"create or replace {kind} {name} as {typed_rows(types, records)}")

@@ -1,6 +1,6 @@
 {% set nodes = listed_nodes(feature_models(), 'features', 'feature_models.sql') %}
 
-with described (position, feature, sentence, kind, unit, phrase, counts_toward, is_model_input) as (
+with described (position, feature, sentence, kind, unit, phrase, counts_toward, is_model_input, grows_with_time, checksum) as (
     values
     {%- for column in feature_columns() %}
     {%- set docs = nodes[column.model].columns.get(column.name, {}) %}
@@ -13,7 +13,10 @@ with described (position, feature, sentence, kind, unit, phrase, counts_toward, 
         {{ quoted(meta.get('unit')) }},
         {{ quoted(meta.get('phrase')) }},
         {{ quoted(meta.get('counts_toward')) }},
-        {{ meta.get('is_model_input', column.kind != 'list') }}
+        {{ meta.get('is_model_input', column.kind != 'list') }},
+        {{ meta.get('grows_with_time', false) }},
+        -- Of the model's SQL without its comments and spacing
+        '{{ local_md5(modules.re.sub('--.*|\\s', '', nodes[column.model].raw_code)) }}'
     ){{ ',' if not loop.last }}
     {%- endfor %}
 ),
@@ -36,5 +39,7 @@ select
     case when kind = 'flag' then kind else unit end as unit,
     phrase,
     counts_toward,
-    is_model_input
+    is_model_input,
+    grows_with_time,
+    checksum
 from worded

@@ -1,4 +1,4 @@
-# dbt enforces contracts on SQL models only. These get their types from Arrow schemas.
+# dbt enforces contracts on SQL models only.
 models:
   - name: feature_importance
     description: Permutation importance on the backtest. Features that count toward another are shuffled with it.

@@ -1,6 +1,6 @@
 with outcomes as (
     select * from {{ ref('training_set') }}
-    where is_active and split is not null
+    where is_active and split is not null and coalesce(untreated_weight, 1) > 0
 ),
 
 levels as (
@@ -17,7 +17,7 @@ levels as (
         case when {{ cell }} is not null then 'on record' end
         {%- endif %} as level,
         count(*) as customers,
-        avg(cast(is_churned as integer)) as churn_rate
+        sum(if(is_churned, coalesce(untreated_weight, 1), 0)) / sum(coalesce(untreated_weight, 1)) as churn_rate
     from outcomes
     group by level
     {{ 'union all' if not loop.last }}

@@ -1,0 +1,23 @@
+select
+    campaign,
+    action,
+    started_on,
+    ends_on,
+    is_open,
+    cost,
+    {%- for arm, is_in in [('contacted', 'not is_control'), ('control', 'is_control')] %}
+    count(*) filter (where {{ is_in }}) as {{ arm }},
+    {%- for name, outcome in [('retention', 'retained'), ('revenue', 'revenue'), ('value', 'retained * customer_value')] %}
+    avg({{ outcome }}) filter (where {{ is_in }}) as {{ arm }}_{{ name }},
+    {%- endfor %}
+    -- One more of each outcome keeps a small group that all stayed from looking certain.
+    (sum(retained) filter (where {{ is_in }}) + 1) * (sum(1 - retained) filter (where {{ is_in }}) + 1)
+    / power(count(*) filter (where {{ is_in }}) + 2, 3) as {{ arm }}_retention_variance,
+    {%- for name, outcome in [('revenue', 'revenue'), ('value', 'retained * customer_value')] %}
+    var_samp({{ outcome }}) filter (where {{ is_in }}) / count(*) filter (where {{ is_in }})
+        as {{ arm }}_{{ name }}_variance,
+    {%- endfor %}
+    {%- endfor %}
+    count(*) as members
+from {{ ref('campaign_outcomes') }}
+group by campaign, action, started_on, ends_on, is_open, cost

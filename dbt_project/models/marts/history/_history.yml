@@ -1,0 +1,66 @@
+models:
+  - name: tier_moves
+    description: The customers whose tier differs from the run before.
+    columns:
+      - {name: customer_id, data_type: varchar, description: The id as given; an email is in lower case.}
+      - &as_of {name: as_of, data_type: date, description: The day scored on.}
+      - {name: previous_tier, data_type: varchar, description: "At a change, the tier before; null for a new customer."}
+      - {name: risk_tier, data_type: varchar, description: "The tier, from seeds/risk_tiers.csv."}
+      - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label."}
+      - {name: is_newly_high, data_type: boolean, description: Whether they have just entered the riskiest tier.}
+
+  - name: feature_drift
+    description: How far each feature, and the score, has moved since training.
+    config: {meta: {order_by: stability_index desc}}
+    columns:
+      - {name: feature, data_type: varchar, description: The feature's column.}
+      - {name: label, data_type: varchar, description: The feature in words.}
+      - {name: stability_index, data_type: double, description: "The population stability index, over tenths."}
+      - {name: has_drifted, data_type: boolean, description: "Above 0.25 and chance, for a feature that stands for itself and does not grow with time."}
+
+  - name: model_health
+    description: One row that says whether to retrain.
+    columns:
+      - *as_of
+      - {name: trained_on, data_type: date, description: The as-of that the model was trained on.}
+      - {name: verdict, data_type: varchar, description: fine or retrain.}
+      - {name: reason, data_type: varchar, description: Why.}
+
+  - name: campaign_results
+    description: Each campaign and action against its control group, by assignment.
+    config: {meta: {order_by: "started_on desc, campaign, action"}}
+    columns:
+      - {name: campaign, data_type: varchar, description: The campaign's name.}
+      - &action {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
+      - {name: started_on, data_type: date, description: The as-of of the list that it froze.}
+      - {name: ends_on, data_type: date, description: The last day of its window.}
+      - {name: verdict, data_type: varchar, description: "open, kept customers, no effect shown, lost customers or not measurable."}
+      - {name: contacted, data_type: bigint, description: The customers assigned to be contacted.}
+      - {name: control, data_type: bigint, description: The customers held out.}
+      - {name: contacted_retention, data_type: double, description: The share of those assigned to contact who bought during the campaign.}
+      - {name: control_retention, data_type: double, description: The share of those held out who did.}
+      - {name: retention_gain, data_type: double, description: The difference in retention.}
+      - {name: retention_gain_low, data_type: double, description: The lower end of its 95% interval.}
+      - {name: retention_gain_high, data_type: double, description: The upper end.}
+      - {name: revenue_gain, data_type: double, description: The difference in revenue per customer during the campaign.}
+      - {name: revenue_gain_low, data_type: double, description: The lower end of its 95% interval.}
+      - {name: revenue_gain_high, data_type: double, description: The upper end.}
+      - {name: profit, data_type: double, description: "The value of the extra customers retained, less the cost."}
+      - {name: profit_low, data_type: double, description: The lower end of its 95% interval.}
+      - {name: profit_high, data_type: double, description: The upper end.}
+      - {name: save_rate, data_type: double, description: The share of the control group's churn that contact removed.}
+      - &save_rate_low {name: save_rate_low, data_type: double, description: The lower end of its 95% interval.}
+      - &save_rate_high {name: save_rate_high, data_type: double, description: The upper end.}
+
+  - name: save_rates
+    description: Each action's assumed and measured save rate, and the one in use.
+    config: {meta: {order_by: action}}
+    columns:
+      - *action
+      - {name: assumed_save_rate, data_type: double, description: From seeds/interventions.csv.}
+      - {name: customers_measured, data_type: bigint, description: The members of its closed campaigns.}
+      - {name: measured_save_rate, data_type: double, description: Over all of them.}
+      - *save_rate_low
+      - *save_rate_high
+      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is within 20 points, or rules out the assumed one."}
+      - {name: save_rate, data_type: double, description: The one in use. A measured rate whose interval reaches 0 counts as 0.}

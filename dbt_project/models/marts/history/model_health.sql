@@ -1,0 +1,60 @@
+with card as (
+    select * from {{ ref('model_card') }}
+),
+
+-- The newest reading of this model, at each horizon.
+readings as (
+    select
+        record.*,
+        card.roc_auc as backtest_auc,
+        record.within_days = card.window_days as is_whole_window,
+        sqrt(record.predicted_rate * (1 - record.predicted_rate) / record.effective_customers) as noise
+    from {{ ref('track_record') }} as record
+    inner join card on record.trained_on = card.trained_on
+    where record.risk_tier is null
+    qualify record.as_of = max(record.as_of) over (partition by record.within_days)
+),
+
+findings as (
+    select
+        within_days as position,
+        abs(predicted_rate - actual_rate) > 0.05 + 2 * noise as is_alarm,
+        concat(
+            'Of the customers scored on ', as_of, ', ', cast(100 * predicted_rate as integer),
+            '% were expected to stay away for ', within_days, ' days, and ',
+            cast(100 * actual_rate as integer), '% did.'
+        ) as finding
+    from readings
+    union all
+    select
+        1000 as position,
+        backtest_auc - roc_auc > 0.05 + 4 * noise as is_alarm,
+        concat('Their AUC was ', round(roc_auc, 2), ', against ', round(backtest_auc, 2), ' in the backtest.')
+            as finding
+    from readings
+    where is_whole_window and roc_auc + backtest_auc is not null
+    union all
+    select
+        2000 as position,
+        count(*) > 0 as is_alarm,
+        coalesce(
+            'Drifted since training: ' || string_agg(label, '; ' order by stability_index desc, label) || '.',
+            'No feature has drifted since training.'
+        ) as finding
+    from {{ ref('feature_drift') }}
+    where has_drifted
+)
+
+select
+    settings.as_of,
+    card.trained_on,
+    if(bool_or(findings.is_alarm), 'retrain', 'fine') as verdict,
+    coalesce(
+        string_agg(findings.finding, ' ' order by findings.position) filter (where findings.is_alarm),
+        case when settings.as_of = card.trained_on then 'The model was trained on this day.' end,
+        string_agg(findings.finding, ' ' order by findings.position)
+    ) as reason
+from findings
+cross join card
+cross join {{ source('landed', 'settings') }} as settings
+group by settings.as_of, card.trained_on

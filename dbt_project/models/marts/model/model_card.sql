@@ -1,0 +1,20 @@
+select
+    settings.as_of as trained_on,
+    settings.first_day,
+    settings.window_days,
+    leaderboard.model_name,
+    (
+        select string_agg(catalog.feature, ', ' order by catalog.position)
+        from {{ ref('trained_features') }} as catalog
+        where catalog.is_model_input
+    ) as features,
+    (select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs where cutoffs.is_backtest)
+        as backtest_date,
+    leaderboard.roc_auc,
+    leaderboard.brier,
+    leaderboard.predicted_churn_rate,
+    leaderboard.actual_churn_rate,
+    settings.all_settings
+from {{ source('landed', 'settings') }} as settings
+cross join {{ ref('leaderboard') }} as leaderboard
+where leaderboard.is_scoring_model

@@ -1,0 +1,1 @@
+"""What outlives a run: scores, models, readings of how right they were, and campaigns."""

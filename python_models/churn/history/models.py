@@ -1,0 +1,94 @@
+"""A model on file: its card, and every table that scoring needs from training, as one JSON file."""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Self
+
+from duckdb import DuckDBPyRelation
+
+from churn.errors import ChurnError
+from churn.history.store import Store
+from churn.settings import Settings, layered
+from churn.sql import Connection, create_table, quoted, rows
+
+_OF_ONE_RUN = ("transactions", "customers", "events", "as_of")
+
+
+def save_model(db: Connection, model_tables: DuckDBPyRelation) -> DuckDBPyRelation:
+    tables = {
+        name: {
+            "types": {
+                c["column_name"]: c["column_type"] for c in rows(db, f"describe {quoted(name)}")
+            },
+            "rows": rows(db, f"from {quoted(name)}"),
+        }
+        for (name,) in model_tables.fetchall()
+    }
+    (run,) = rows(db, "select as_of, inputs, memory from landed.settings")
+    memory = json.loads(run["memory"])
+    given = layered(memory["with_the_data"], memory["for_one_build"])
+    content = {
+        "card": rows(db, "from model_card")[0],
+        "inputs": run["inputs"],
+        "given": {name: value for name, value in given.items() if name not in _OF_ONE_RUN},
+        "tables": tables,
+    }
+    Store.of(db).write("models", run["as_of"], content)
+    return db.sql("select as_of as trained_on from landed.settings")
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    card: dict[str, Any]
+    inputs: list[str]  # the optional files and columns that it learned from
+    given: dict[str, Any]  # the settings given with them
+    tables: dict[str, Any]
+
+    @classmethod
+    def latest(cls, store: Store, until: date | None) -> Self:
+        days = store.days("models", until)
+        if not days:
+            when = f" from {until} or before" if until else ""
+            raise ChurnError(
+                f"There is no model{when} in {store.root}. Train one with `churn run FILE`."
+            )
+        return cls(**store.read("models", days[-1]))
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """Each attribute's type in training. A small file could not tell by itself."""
+        return {
+            row["feature"]: "category" if row["is_category"] else row["unit"] or "number"
+            for row in self.tables["trained_features"]["rows"]
+            if row["feature"].startswith("attr_")
+        }
+
+    def require_like(
+        self, settings: Settings, inputs: list[str], first_day: date | None, as_of: date
+    ) -> None:
+        """`first_day` is None for a file with only some of the customers."""
+        model = f"The model of {self.card['trained_on']}"
+        trained = json.loads(self.card["all_settings"])
+        for name in ("window_days", "label"):
+            if getattr(settings, name) != trained[name]:
+                raise ChurnError(
+                    f"{model} has {name}={trained[name]}. Keep that, or retrain with `churn run`."
+                )
+        for name in sorted(set(self.inputs) - set(inputs)):
+            if name in ("customers", "events"):
+                raise ChurnError(f"{model} learned from a file of {name} too. Add --{name} FILE.")
+            if first_day or name == "amount":
+                raise ChurnError(
+                    f"{model} learned from `{name}`, which this file lacks. Add it, or retrain with `churn run`."
+                )
+        began, ended = (date.fromisoformat(self.card[end]) for end in ("first_day", "trained_on"))
+        if first_day and not settings.label and as_of - first_day < 0.9 * (ended - began):
+            raise ChurnError(
+                f"{model} saw purchases from {began} on, but this file starts on {first_day}, so old "
+                "customers would look new. Export the whole history."
+            )
+
+    def restore(self, db: Connection) -> None:
+        for name, table in self.tables.items():
+            create_table(db, f"main.{quoted(name)}", table["types"], table["rows"])

@@ -1,0 +1,30 @@
+with listed as (
+    select
+        {{ name }} as campaign,
+        run.as_of as started_on,
+        run.as_of + run.window_days as ends_on,
+        contacts.customer_id,
+        coalesce(contacts.recommended_action, 'Contact') as action,
+        contacts.churn_probability,
+        contacts.customer_value,
+        actions.cost,
+        md5(concat(run.all_settings ->> 'seed', ':', {{ name }}, ':', contacts.customer_id)) as draw
+    from contact_list as contacts
+    cross join run_summary as run
+    left join action_summary as actions on contacts.recommended_action = actions.action
+),
+
+free as (
+    from listed
+    anti join ({{ members }}) as others
+        on listed.customer_id = others.customer_id
+        and others.ends_on > listed.started_on
+        and others.started_on < listed.ends_on
+)
+
+select
+    campaign, started_on, ends_on, customer_id, action,
+    row_number() over (partition by action order by draw)
+    <= greatest(1, round({{ holdout }} * count(*) over (partition by action))) as is_control,
+    churn_probability, customer_value, cost
+from free

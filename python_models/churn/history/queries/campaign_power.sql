@@ -1,0 +1,13 @@
+-- The smallest effect found four times in five at the 5% level: 2.8 standard errors.
+select
+    action,
+    max(ends_on) as ends_on,
+    count(*) filter (not is_control) as contacted,
+    count(*) filter (is_control) as control,
+    avg(churn_probability) as churn_rate,
+    2.8016 * sqrt(churn_rate * (1 - churn_rate) * (1 / nullif(contacted, 0) + 1 / control))
+        as detectable_gain,
+    detectable_gain / churn_rate as detectable_save_rate
+from {{ members }}
+group by action
+order by max(cost) desc, action

@@ -1,0 +1,10 @@
+select
+    later.customer_id,
+    later.as_of,
+    later.churn_probability,
+    later.risk_tier,
+    earlier.risk_tier as previous_tier
+from {{ later }} as later
+left join {{ earlier }} as earlier using (customer_id)
+where later.risk_tier is distinct from earlier.risk_tier
+{{ 'limit 0' if earlier == later }}
