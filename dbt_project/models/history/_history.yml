@@ -29,17 +29,14 @@ models:
       - {name: contacted, description: The customers assigned to be contacted.}
       - {name: contacted_retention, description: The share of those assigned to contact who bought during the campaign.}
       - {name: contacted_revenue, description: Their mean revenue.}
-      - {name: contacted_value, description: "The mean value of those retained, counting the rest as 0."}
       - {name: contacted_retention_variance, description: The variance of that retention.}
       - {name: contacted_revenue_variance, description: The variance of that mean revenue.}
-      - {name: contacted_value_variance, description: The variance of that mean value.}
       - {name: control, description: The customers held out.}
       - {name: control_retention, description: The share of those held out who did.}
       - {name: control_revenue, description: Their mean revenue.}
-      - {name: control_value, description: "The mean value of those retained, counting the rest as 0."}
       - {name: control_retention_variance, description: The variance of that retention.}
       - {name: control_revenue_variance, description: The variance of that mean revenue.}
-      - {name: control_value_variance, description: The variance of that mean value.}
+      - {name: value_of_a_save, description: "The members' mean value, weighted by their risk."}
       - {name: members, description: Both groups together.}
 
   - name: save_rate_estimates
@@ -61,6 +58,7 @@ models:
       - {name: purchase_probability_30d, description: The chance of a purchase within 30 days.}
       - {name: risk_tier, description: "The tier, from seeds/risk_tiers.csv."}
       - {name: recommended_action, description: The one action that earns most within the capacities and the budget; null for none.}
+      - {name: first_purchase_date, description: The first purchase day.}
       - {name: last_purchase_date, description: The last purchase day.}
 
   - name: new_readings

@@ -10,6 +10,7 @@ select
     scores.purchase_probability_30d,
     risk.risk_tier,
     risk.recommended_action,
+    risk.first_purchase_date,
     risk.last_purchase_date
 from {{ ref('customer_risk') }} as risk
 inner join {{ ref('customer_stakes') }} as customers on risk.customer_id = customers.customer_id

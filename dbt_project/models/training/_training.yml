@@ -33,7 +33,7 @@ models:
       - {name: checksum, description: "Of its model's SQL, so that scoring notices a change."}
 
   - name: feature_baselines
-    description: How each feature was spread on the day of training, in tenths or by level.
+    description: How each feature was spread on the day of training, in fifths or by level.
     columns:
       - *feature
       - {name: level, description: The category's level; null for a number.}

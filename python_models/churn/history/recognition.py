@@ -3,18 +3,18 @@
 from churn.errors import ChurnError
 from churn.history.store import Store, read_parquet
 from churn.settings import Settings
-from churn.sql import Connection, render, rows, scalar
+from churn.sql import Connection, render, scalar
 
 
 def _is_familiar(db: Connection, store: Store, settings: Settings) -> bool:
     day = store.days("runs")[-1]
     if store.read("runs", day)["is_labelled"] != bool(settings.label):
         return False
-    (found,) = rows(db, render("recognition", scores=read_parquet([store.path("scores", day)])))
-    # Many shops number their customers alike, so where dates can be compared they must agree.
-    if found["dated"] >= 10:
-        return bool(found["same_purchase"] >= 0.5 * found["dated"])
-    return bool(found["same_id"] >= 0.2 * found["sampled"])
+    scores = read_parquet([store.path("scores", day)])
+    found = db.execute(
+        render("recognition", scores=scores, is_labelled=bool(settings.label))
+    ).fetchall()
+    return any(share >= 0.5 for (share,) in found)
 
 
 def is_subset(db: Connection, store: Store, settings: Settings) -> bool:

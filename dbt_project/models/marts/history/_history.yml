@@ -15,7 +15,7 @@ models:
     columns:
       - {name: feature, data_type: varchar, description: The feature's column.}
       - {name: label, data_type: varchar, description: The feature in words.}
-      - {name: stability_index, data_type: double, description: "The population stability index, over tenths."}
+      - {name: stability_index, data_type: double, description: "The population stability index, over fifths."}
       - {name: has_drifted, data_type: boolean, description: "Above 0.25 and chance, for a feature that stands for itself and does not grow with time."}
 
   - name: model_health

@@ -34,8 +34,9 @@ from (
         {%- endfor %}
         {{ with_interval(
             'profit',
-            'contacted * (contacted_value - control_value - cost)',
-            'power(contacted, 2) * (contacted_value_variance + control_value_variance)'
+            'contacted * ((contacted_retention - control_retention) * value_of_a_save - cost)',
+            'power(contacted * value_of_a_save, 2)
+            * (contacted_retention_variance + control_retention_variance)'
         ) }}
     from {{ ref('campaign_arms') }}
 ) as arms

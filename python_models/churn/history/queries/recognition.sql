@@ -1,23 +1,18 @@
 with known as (
-    select customer_id, last_purchase_date from {{ scores }} order by hash(customer_id) limit 2000
-),
-
-seen as (
-    select customer_id, order_date from landed.transactions semi join known using (customer_id)
-    union
-    select customer_id, null from landed.outcomes
+    select customer_id, unnest([first_purchase_date, last_purchase_date]) as order_date
+    from (from {{ scores }} order by hash(customer_id) limit 2000)
 ),
 
 span as (
     select min(order_date) as first_day, max(order_date) as last_day from landed.daily_purchases
 )
 
-select
-    count(*) as sampled,
-    count(*) filter (customer_id in (select customer_id from seen)) as same_id,
-    count(*) filter (last_purchase_date between first_day and last_day) as dated,
-    (
-        select count(*) from known
-        semi join seen on known.customer_id = seen.customer_id and last_purchase_date = order_date
-    ) as same_purchase
+{% if is_labelled -%}
+select avg((customer_id in (select customer_id from landed.outcomes))::integer) from known
+{%- else -%}
+-- Many shops number their customers alike, so their purchase days must agree too.
+select (select count(*) from known semi join landed.transactions using (customer_id, order_date)) / count(*)
 from known, span
+where order_date between first_day and last_day
+having count(*) > 0
+{%- endif %}

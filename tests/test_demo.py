@@ -1,0 +1,158 @@
+"""What a plain `dbt build` publishes, against what the simulator planted and other libraries."""
+
+import json
+
+import numpy as np
+import pytest
+from lifelines import KaplanMeierFitter
+from sklearn import metrics
+
+from helpers import ROOT, copy_of, dbt, one, query, risk, working
+
+
+def test_about_one_active_customer_in_five_churns(demo):
+    rate = one(demo, "select actual_churn_rate from leaderboard where is_scoring_model")[0]
+    assert 0.15 < rate < 0.25
+
+
+def test_the_cox_model_finds_the_planted_effects_and_not_the_noise(demo):
+    ratios = query(demo, "from hazard_ratios where level is null").set_index("feature")
+    assert (ratios.ratio_low[["support_contacts_365d", "discount_share"]] > 1).all()
+    assert ratios.ratio_high["email_open_rate_180d"] < 1
+    assert ratios.ratio_low["attr_lucky_number"] < 1 < ratios.ratio_high["attr_lucky_number"]
+    assert one(demo, "select cox_concordance from run_summary")[0] > 0.62
+
+
+def test_the_classifiers_find_the_planted_effects_and_not_the_noise(demo):
+    importance = query(demo, "from feature_importance").set_index("feature").brier_increase
+    assert importance["email_open_rate_180d"] > 10 * abs(importance["attr_lucky_number"])
+    odds = query(demo, "from logistic_coefficients where kind = 'number'").set_index("feature")
+    assert (odds.odds_ratio[["support_contacts_365d", "discount_share", "return_rate"]] > 1).all()
+    assert odds.odds_ratio["attr_lucky_number"] == pytest.approx(1, abs=0.06)
+    assert one(demo, "select odds_ratio from logistic_coefficients where level = 'gold'")[0] < 1
+
+
+def test_every_models_metrics_equal_scikit_learns(demo):
+    board = query(demo, "from leaderboard").set_index("model_name")
+    tested = working(demo, "from predictions where is_active").groupby("model_name")
+    assert len(board) == tested.ngroups == 7
+    for name, rows in tested:
+        truth, chance, flagged = rows.is_churned, rows.probability, rows.probability >= 0.5
+        expected = {
+            "roc_auc": metrics.roc_auc_score(truth, chance),
+            "pr_auc": metrics.average_precision_score(truth, chance),
+            "brier": metrics.brier_score_loss(truth, chance),
+            "log_loss": metrics.log_loss(truth, chance),
+            "accuracy": metrics.accuracy_score(truth, flagged),
+            "recall": metrics.recall_score(truth, flagged),
+            "f1": metrics.f1_score(truth, flagged),
+        }
+        assert board.loc[name, list(expected)].to_dict() == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_auc_interval_agrees_with_a_bootstrap(demo):
+    rows = working(
+        demo, "from predictions where model_name = 'hazard_xgboost' order by snapshot_id"
+    )
+    samples = (rows.sample(frac=1, replace=True, random_state=seed) for seed in range(150))
+    spread = np.std([metrics.roc_auc_score(s.is_churned, s.probability) for s in samples])
+    low, high = one(
+        demo, "select roc_auc_low, roc_auc_high from leaderboard where is_scoring_model"
+    )
+    assert high - low == pytest.approx(2 * 1.96 * spread, rel=0.15)
+
+
+def test_survival_curves_equal_lifelines(demo):
+    high = working(
+        demo,
+        "from training_set join backtest_scores using (snapshot_id) where churn_probability >= 0.7",
+    )
+    curve = query(demo, "from survival_curves where risk_tier = 'High'")
+    theirs = KaplanMeierFitter().fit(high.duration, high.has_lapsed).predict(curve.duration)
+    assert curve.survival.to_numpy() == pytest.approx(theirs.to_numpy(), abs=1e-9)
+
+
+def test_tiers_follow_the_seed_and_the_lapsed_have_no_probability(demo):
+    customers = risk(demo)
+    chance = customers.churn_probability
+    bounds = [chance >= 0.7, chance >= 0.4, chance >= 0.2, chance >= 0]
+    expected = np.select(bounds, ["High", "Medium", "Low", "Minimal"], "Churned")
+    assert (customers.risk_tier == expected).all()
+    is_lapsed = (customers.as_of - customers.last_purchase_date).dt.days >= 180
+    assert (is_lapsed == chance.isna()).all()
+    assert (is_lapsed == customers.return_probability.notna()).all()
+    summary = query(demo, "from risk_tier_summary").set_index("risk_tier").customers
+    assert summary.to_dict() == customers.risk_tier.value_counts().to_dict()
+
+
+def test_purchase_chances_agree_with_each_other_and_with_the_churn_probability(demo):
+    chances = query(demo, "from purchase_chances").pivot(
+        index="customer_id", columns="within_days", values="purchase_probability"
+    )
+    active = risk(demo).loc[chances.index]
+    assert list(chances.columns) == [30, 60, 90, 180]
+    assert (np.diff(chances, axis=1) >= 0).all()
+    assert (1 - chances[180]).to_numpy() == pytest.approx(active.churn_probability.to_numpy())
+    assert (active.expected_purchases_window >= chances[180] - 1e-6).all()
+    assert (active.expected_revenue_year >= active.expected_revenue_window).all()
+    is_soon = (active.likely_next_order_date - active.as_of).dt.days <= 60
+    assert (is_soon == (chances[60] >= 0.5)).all()
+
+
+def test_a_contacts_profit_is_risk_times_save_rate_times_value_less_cost(demo):
+    listed = query(demo, "from contact_list")
+    save_rates = {"Personal call": 0.5, "Offer": 0.4, "Email": 0.25, "Nudge": 0.1}
+    costs = {"Personal call": 35, "Offer": 15, "Email": 3, "Nudge": 0.5}
+    stake = listed.churn_probability * listed.customer_value
+    options = np.array([stake * save_rates[action] - costs[action] for action in costs])
+    assert listed.expected_profit.to_numpy() == pytest.approx(options.max(axis=0))
+    assert listed.expected_profit.is_monotonic_decreasing
+    opted_out = risk(demo).query("do_not_contact").index
+    assert len(opted_out) > 100
+    assert not listed.customer_id.isin(opted_out).any()
+
+
+def test_every_published_column_has_its_description(demo):
+    bare = query(
+        demo,
+        "select table_name, column_name from duckdb_columns() "
+        "where comment is null and not internal and column_name not like 'attr_%'",
+    )
+    assert bare.empty, bare
+
+
+def test_every_column_of_every_model_is_described(demo):
+    nodes = json.loads(demo.with_suffix(".target").joinpath("manifest.json").read_text())["nodes"]
+    columns = working(demo, "from information_schema.columns where table_schema = 'main'")
+    passing_on = ("features", "training_set", "customer_features")
+    for model, its in columns.query("table_name not in @passing_on").groupby("table_name"):
+        node = nodes.get(f"model.churn.{model}") or nodes[f"seed.churn.{model}"]
+        described = {name for name, column in node["columns"].items() if column["description"]}
+        assert {name for name in its.column_name if not name.startswith("attr_")} == described
+        assert node["description"]
+    assert set(passing_on) <= set(columns.table_name)
+
+
+def test_feature_models_read_only_history_models(demo):
+    nodes = json.loads(demo.with_suffix(".target").joinpath("manifest.json").read_text())["nodes"]
+    features = {key: node for key, node in nodes.items() if node["fqn"][1] == "features"}
+    assert len(features) >= 7
+    for node in features.values():
+        for parent in set(node["depends_on"]["nodes"]) - features.keys():
+            assert parent.endswith("_history")
+            assert nodes[parent]["fqn"][1] == "timeline"
+
+
+def test_the_sql_models_pass_their_hand_worked_unit_tests(demo, tmp_path):
+    said = dbt("test", "-s", "test_type:unit", "--no-fail-fast", out=copy_of(demo, tmp_path))
+    written = sum(
+        path.read_text().count("  - name:") for path in ROOT.glob("dbt_project/**/_unit_tests.yml")
+    )
+    assert f"PASS={written} " in said
+
+
+def test_the_queries_in_the_docs_run(demo):
+    blocks = (ROOT / "docs/queries.md").read_text().split("```sql\n")[1:]
+    assert len(blocks) >= 5
+    for block in blocks:
+        assert len(query(demo, block.split("```")[0])), block

@@ -1,0 +1,225 @@
+"""Scoring with a stored model, and what is kept from run to run."""
+
+import json
+import shutil
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import brier_score_loss, roc_auc_score
+
+from churn.errors import ChurnError
+from churn.history import campaigns, readings, runs
+from churn.history.models import ModelFile
+from churn.history.store import Store
+from churn.learning.survival import CoxModel
+from churn.learning.training import refitted
+from churn.sql import typed_rows
+from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk
+
+LATER = "2025-12-31"
+
+
+@pytest.fixture(scope="module")
+def scored(once, shop, shop_tables):
+    """The shop after a campaign, scored half a year later by the same model."""
+
+    def make(folder):
+        out = copy_of(shop, folder)
+        churn("campaign", "summer", "--out", out)
+        churn("score", *files_of(shop_tables, folder), "--out", out)
+
+    return once("scored", make)
+
+
+def members(out):
+    return pd.read_parquet(out / "history/campaigns/summer.parquet").set_index("customer_id")
+
+
+def buyers(orders, after, days):
+    ahead = (orders.ordered_at - pd.Timestamp(after)).dt.days
+    return orders[ahead.between(1, days) & (orders.amount > 0)].customer_id
+
+
+def test_scoring_trains_nothing_and_keeps_the_earlier_run(scored, shop):
+    history = query(scored, "select as_of::text as day, trained_on::text as model from run_history")
+    assert history.to_numpy().tolist() == [[AS_OF, AS_OF], [LATER, AS_OF]]
+    assert (
+        "backtest_models"
+        not in (scored / "work/logs/dbt.log").read_text().split("Running with")[-1]
+    )
+    assert query(scored, "from leaderboard").equals(query(shop, "from leaderboard"))
+    assert churn("health", "--out", scored).startswith("fine")
+
+
+def test_tier_moves_are_the_customers_whose_tier_differs(scored, shop):
+    now = risk(scored).risk_tier
+    before = risk(shop).risk_tier.reindex(now.index)
+    moves = query(scored, "from tier_moves").set_index("customer_id")
+    assert set(moves.index) == set(now.index[now != before])
+    assert set(moves.query("is_newly_high").index) == set(
+        now.index[(now == "High") & (before != "High")]
+    )
+
+
+def test_a_campaign_holds_out_a_fifth_of_each_action_the_same_every_time(scored, shop, tmp_path):
+    held = members(scored).groupby("action").is_control
+    assert (held.sum() == (0.2 * held.size()).round().clip(lower=1)).all()
+    assert len(pd.read_csv(scored / "campaigns/summer.csv")) == (~members(scored).is_control).sum()
+    out = copy_of(shop, tmp_path)
+    assert "points of retention" in churn("campaign", "summer", "--out", out)
+    assert members(out).is_control.to_dict() == members(scored).is_control.to_dict()
+    assert "never replaced" in churn("campaign", "summer", "--out", out, fails=True)
+    assert "in an open campaign" in churn("campaign", "again", "--out", out, fails=True)
+
+
+def test_a_campaign_is_measured_by_assignment(scored, shop_tables):
+    emailed = members(scored).query("action == 'Email'")
+    kept = emailed.index.isin(buyers(shop_tables["transactions"], AS_OF, 180))
+    contacted, control = kept[~emailed.is_control].mean(), kept[emailed.is_control].mean()
+    result = one(
+        scored, "select retention_gain, save_rate from campaign_results where action = 'Email'"
+    )
+    assert tuple(result) == pytest.approx(
+        (contacted - control, 1 - (1 - contacted) / (1 - control))
+    )
+
+
+def test_in_the_track_record_the_control_group_stands_in_for_the_contacted(
+    scored, shop, shop_tables
+):
+    then, arms = risk(shop).churn_probability.dropna(), members(scored)
+    weight = (arms.is_control / arms.groupby("action").is_control.transform("mean")).reindex(
+        then.index, fill_value=1
+    )
+    silent = ~then.index.isin(buyers(shop_tables["transactions"], AS_OF, 180))
+    expected = (
+        np.average(silent, weights=weight),
+        brier_score_loss(silent, then, sample_weight=weight),
+        roc_auc_score(silent, then, sample_weight=weight),
+    )
+    record = "select actual_rate, brier, roc_auc from track_record where risk_tier is null and within_days = 180"
+    assert tuple(one(scored, record)) == pytest.approx(expected)
+
+
+def test_one_customer_gets_the_same_score_and_replaces_nothing(scored, shop_tables, tmp_path):
+    out, customer = copy_of(scored, tmp_path), risk(scored).query("risk_tier == 'Medium'").index[-1]
+    own = {role: table[table.customer_id == customer] for role, table in shop_tables.items()}
+    churn("score", *files_of(own, tmp_path), "--out", out)
+    (score,) = pd.read_csv(out / "subset.csv").churn_probability
+    assert score == pytest.approx(risk(scored).churn_probability[customer], abs=1e-4)
+    for name in ("churn.duckdb", f"history/scores/{LATER}.parquet"):
+        assert (out / name).read_bytes() == (scored / name).read_bytes()
+
+
+def test_scoring_refuses_data_unlike_the_models(shop, shop_tables, tmp_path):
+    out, files = copy_of(shop, tmp_path), files_of(shop_tables, tmp_path)
+    assert "Add --customers FILE" in churn("score", files[0], "--out", out, fails=True)
+    assert "window_days=180" in churn(
+        "score", *files, "--out", out, "--set", "window_days=90", fails=True
+    )
+    assert "no model from 2025-01-01" in churn(
+        "score", *files, "--out", out, "--as-of", "2025-01-01", fails=True
+    )
+
+
+def test_forget_leaves_no_trace_of_one_person_and_all_of_the_others(scored, tmp_path):
+    out = copy_of(scored, tmp_path)
+    person = (
+        members(out)
+        .query("not is_control")
+        .index.intersection(query(out, "from contact_list").customer_id)
+        .max()
+    )
+    churn("forget", person, "--out", out)
+    for path in filter(lambda path: path.is_file(), out.rglob("*")):
+        if path.suffix == ".duckdb":
+            with duckdb.connect(path, read_only=True) as db:
+                tables = db.sql(
+                    "select schema_name || '.' || table_name from duckdb_tables()"
+                ).fetchall()
+                content = "".join(db.table(name).df().to_csv() for (name,) in tables)
+        elif path.suffix == ".parquet":
+            content = pd.read_parquet(path).to_csv()
+        else:
+            content = path.read_text(encoding="utf-8", errors="ignore")
+        assert person.lower() not in content.lower(), path
+    assert risk(out).equals(risk(scored).drop(person))
+    assert (
+        len(query(out, "from logistic_scores"))
+        == one(scored, "select active_customers from run_summary")[0] - 1
+    )
+
+
+def test_history_of_format_1_opens_whole(tmp_path):
+    fixture = ROOT / "tests/fixtures/format_1"
+    shutil.copytree(fixture / "history", tmp_path / "history")
+    (tmp_path / "work").mkdir()
+    store, expected = Store(tmp_path / "history"), pd.read_parquet(fixture / "expected.parquet")
+    with duckdb.connect(tmp_path / "work/build.duckdb") as db:
+        db.execute(
+            "create schema landed; create table landed.settings as select false as is_subset, date '2026-01-01' as as_of"
+        )
+        ModelFile.latest(store, None).restore(db)
+        rows = db.read_parquet(str(fixture / "expected.parquet")).to_arrow_table()
+        chances = refitted(db.table("scoring_models"))[None].model.predict(rows)
+        assert chances == pytest.approx(expected.churn_probability.to_numpy(), abs=1e-6)
+        survival = CoxModel.read(db.table("survival_model")).survival(rows, 365)
+        assert survival == pytest.approx(expected.one_year_survival.to_numpy(), abs=1e-6)
+
+        past = db.sql(
+            typed_rows(runs.RUN_TYPES, [store.read("runs", day) for day in store.days("runs")])
+        )
+        assert runs.risk_history(db, past).df().as_of.nunique() == 2
+        none = db.sql(typed_rows(readings.TYPES, []))
+        assert set(readings.track_record(db, none, past).df().within_days) == {30, 180}
+        assert campaigns.members_so_far(db, db.table("landed.settings")).df().is_control.any()
+
+
+def test_history_from_a_newer_release_is_refused(tmp_path):
+    (tmp_path / "format.json").write_text(json.dumps({"version": 2}))
+    with pytest.raises(ChurnError, match="Upgrade churn"):
+        Store(tmp_path)
+
+
+@pytest.mark.slow
+def test_history_survives_dbt_and_the_score_selector_repeats_a_runs_scores(scored, tmp_path):
+    out = copy_of(scored, tmp_path)
+    dbt("build", "--full-refresh", out=out)
+    trained = risk(out)
+    dbt("build", "--selector", "score", out=out)
+    assert risk(out).equals(trained)
+    assert list(query(out, "from run_history").trained_on.astype(str)) == [AS_OF, LATER]
+    assert members(out).equals(members(scored))
+
+
+@pytest.mark.slow
+def test_a_run_for_an_earlier_day_knows_nothing_later(scored, shop, shop_tables, tmp_path):
+    out = copy_of(scored, tmp_path)
+    churn("score", *files_of(shop_tables, tmp_path), "--as-of", AS_OF, "--out", out)
+    assert risk(out).churn_probability.equals(risk(shop).churn_probability)
+    assert set(query(out, "from campaign_results").verdict) == {"open"}
+    assert query(out, "from track_record").empty
+    assert not query(out, "from contact_list").customer_id.isin(members(out).index).any()
+    assert (out / f"history/scores/{LATER}.parquet").exists()
+
+
+@pytest.mark.slow
+def test_a_backfill_gives_a_track_record_that_an_independent_calculation_confirms(
+    shop, shop_tables, tmp_path
+):
+    out = copy_of(shop, tmp_path)
+    churn("backfill", "--months", "2", "--out", out)
+    record = query(out, "from track_record where risk_tier is null")
+    assert list(record.is_replayed) == [True, True]
+    for reading in record.itertuples():
+        then = pd.read_parquet(out / f"history/scores/{reading.as_of.date()}.parquet").dropna(
+            subset="churn_probability"
+        )
+        silent = ~then.customer_id.isin(buyers(shop_tables["transactions"], reading.as_of, 30))
+        assert reading.trained_on == reading.as_of
+        assert reading.roc_auc == pytest.approx(
+            roc_auc_score(silent, -then.purchase_probability_30d)
+        )
+    assert risk(out).equals(risk(shop))

@@ -1,0 +1,145 @@
+"""A table of one row per customer, and the audit of the logistic model."""
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from churn.inspection.audit import audit
+from churn.learning import logistic
+from churn.learning.data import Training
+from churn.learning.training import backtested
+from helpers import churn, copy_of, one, query, risk, saved, working
+
+SCORES = "from customer_scores order by customer_id"
+
+
+def test_every_row_is_scored_about_as_well_as_by_the_truth(labelled, subscribers):
+    table, truth = subscribers
+    scores, known = query(labelled, SCORES), table.Churned.notna()
+    assert list(scores.customer_id) == list(table["Customer ID"])
+    assert np.abs(scores.churn_probability - truth).mean() < 0.03
+    outcome = table.Churned[known] == "yes"
+    ours = roc_auc_score(outcome, scores.churn_probability[known])
+    assert ours == pytest.approx(roc_auc_score(outcome, truth[known]), abs=0.01)
+
+
+def test_the_split_is_60_20_20_within_each_outcome(labelled):
+    counts = query(labelled, SCORES).groupby("is_churned").split.value_counts(normalize=True)
+    for outcome in (True, False):
+        expected = {"fit": 0.6, "validation": 0.2, "test": 0.2}
+        assert counts[outcome].to_dict() == pytest.approx(expected, abs=0.003)
+
+
+def test_those_who_churned_are_on_no_contact_list(labelled, subscribers):
+    gone = set(subscribers[0].query("Churned == 'yes'")["Customer ID"])
+    assert set(risk(labelled).query("risk_tier == 'Churned'").index) == gone
+    above = risk(labelled).query("churn_probability > 0.3").index
+    assert set(query(labelled, "from contact_list").customer_id) == set(above)
+
+
+def test_unique_text_is_no_feature_and_a_duration_adds_the_cox_model(labelled):
+    assert "notes" not in one(labelled, "select features from model_card")[0]
+    assert one(labelled, "select ratio_low from hazard_ratios where level = 'monthly'")[0] > 1
+
+
+def test_the_sql_view_scores_as_python_does(labelled):
+    both = query(labelled, "from logistic_scores sql join customer_scores using (customer_id)")
+    assert len(both) == 3200
+    assert np.abs(both.churn_probability - both.churn_probability_1).max() < 1e-9
+
+
+def test_a_giveaway_column_is_named_and_changes_no_score(labelled, subscribers, tmp_path):
+    table = subscribers[0].copy()
+    reasons = np.random.default_rng(0).choice(["price", "moved"], len(table))
+    table["cancel_reason"] = np.where(table.Churned == "yes", reasons, None)
+    said = churn(
+        "run", saved(table, tmp_path / "in.csv"), "--label", "Churned", "--out", tmp_path / "out"
+    )
+    assert "cancel_reason: gives the answer away" in said
+    assert query(tmp_path / "out", SCORES).churn_probability.equals(
+        query(labelled, SCORES).churn_probability
+    )
+
+
+def test_the_audit_passes_and_is_published(labelled, tmp_path):
+    out = copy_of(labelled, tmp_path)
+    churn("audit", "--out", out)
+    checks = query(out, "from audit_checks")
+    assert len(checks) == 16
+    assert checks.has_passed.all()
+    assert "16 of 16 checks" in (out / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_audit_fails_when_the_gradient_is_wrong(labelled, monkeypatch):
+    right = logistic.gradient
+    monkeypatch.setattr(logistic, "gradient", lambda *problem: right(*problem) * 1.001)
+    with duckdb.connect(labelled / "work/build.duckdb", read_only=True) as db:
+        data = Training.read(*map(db.table, ("training_set", "feature_catalog", "landed.settings")))
+        model = backtested(db.table("backtest_models"), "logistic_regression")
+        tested = db.sql("from predictions where split = 'test'").to_arrow_table()
+        checks = audit(data, model, tested, db.table("leaderboard").to_arrow_table()).to_pandas()
+    assert list(checks.query("not has_passed").check_name.str[:8]) == ["Gradient"] * 3
+
+
+@pytest.mark.slow
+def test_a_failed_check_fails_the_command(labelled, tmp_path):
+    out = copy_of(labelled, tmp_path)
+    with duckdb.connect(out / "work/build.duckdb") as db:
+        db.execute("update leaderboard set brier = brier + 0.01")
+    assert "The audit failed: Brier" in churn("audit", "--out", out, fails=True)
+
+
+@pytest.mark.slow
+def test_the_audit_passes_on_the_demo(demo, tmp_path):
+    assert churn("audit", "--out", copy_of(demo, tmp_path)).count("passed") == 16
+
+
+@pytest.mark.slow
+def test_no_labelled_row_is_scored_by_a_model_that_saw_it(tmp_path):
+    """Labels are noise here, and forty columns give a fitted model plenty to memorise."""
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(300, 40)).round(4)).add_prefix("x")
+    table["left"] = rng.integers(2, size=300)
+    churn("run", saved(table, tmp_path / "in.csv"), "--label", "left", "--out", tmp_path / "out")
+    scores = query(tmp_path / "out", SCORES)
+    assert roc_auc_score(scores.is_churned, scores.churn_probability) < 0.6
+    assert one(tmp_path / "out", "select value_at_risk is null from run_summary")[0]
+    assert query(tmp_path / "out", "from contact_list").churn_probability.is_monotonic_decreasing
+
+
+@pytest.mark.slow
+def test_xgboost_scores_when_it_clearly_wins_and_dates_split_by_time(tmp_path):
+    rng, count = np.random.default_rng(0), 6000
+    table = pd.DataFrame(
+        {"id": np.arange(count) % 600, "a": rng.normal(size=count), "b": rng.normal(size=count)}
+    )
+    table["month"] = pd.date_range("2024-01-01", periods=10, freq="MS").repeat(600)
+    table["left"] = rng.random(count) < np.where(table.a * table.b > 0, 0.7, 0.1)
+
+    def run(name, rows):
+        file = saved(rows, tmp_path / f"{name}.csv")
+        churn("run", file, "--label", "left", "--snapshot-date", "month", "--out", tmp_path / name)
+        return query(tmp_path / name, "from customer_scores order by as_of, customer_id")
+
+    scores = run("first", table)
+    assert one(tmp_path / "first", "select model_name from model_card")[0] == "xgboost"
+    last = working(tmp_path / "first", "from snapshots").groupby("split").cutoff_date
+    assert (
+        last.max()["fit"]
+        < last.min()["validation"]
+        <= last.max()["validation"]
+        < last.min()["test"]
+    )
+    is_early = table.month < last.min()["test"]
+    flipped = run("second", table.assign(left=table.left.where(is_early, ~table.left)))
+    assert flipped.churn_probability[is_early].equals(scores.churn_probability[is_early])
+
+
+@pytest.mark.slow
+def test_one_new_subscriber_gets_the_score_that_a_run_would_give(labelled, subscribers, tmp_path):
+    out, row = copy_of(labelled, tmp_path), subscribers[0].iloc[[3100]].drop(columns="Churned")
+    churn("score", saved(row, tmp_path / "one.csv"), "--out", out)
+    expected = risk(labelled).churn_probability["S03100"]
+    assert pd.read_csv(out / "subset.csv").churn_probability[0] == pytest.approx(expected, abs=1e-4)

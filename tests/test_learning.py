@@ -1,0 +1,107 @@
+"""The library's models and solver, against independent answers."""
+
+import itertools
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pytest
+from scipy.optimize import LinearConstraint, milp
+from scipy.special import logit
+from scipy.stats import spearmanr
+
+from churn.allocation import run_ends
+from churn.learning.buy_till_you_die import MbgNbd
+from churn.learning.data import Training, read_features, read_settings
+from churn.learning.level import forecast
+from churn.learning.reasons import by_topic
+from churn.learning.training import refitted
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_plan_is_within_a_percent_of_an_exact_solvers(seed):
+    rng, count = np.random.default_rng(seed), 60
+    stakes = -np.sort(-rng.lognormal(3.5, 1.2, count))
+    rates, costs = -np.sort(-rng.uniform(0.05, 0.6, 4)), rng.uniform(0.5, 35, 4)
+    capacities, budget = rng.integers(3, 2 * count, 4), rng.uniform(30, 600)
+
+    profits = (np.outer(stakes, rates) - costs).ravel()
+    limits = [
+        LinearConstraint(np.kron(np.eye(count), np.ones(4)), 0, 1),
+        LinearConstraint(np.tile(np.eye(4), count), 0, capacities),
+        LinearConstraint(np.tile(costs, count), 0, budget),
+    ]
+    exact = -milp(-profits, constraints=limits, integrality=1, bounds=(0, 1)).fun
+
+    ends = np.r_[0, run_ends(stakes, costs, rates, capacities, budget)]
+    sums = np.array([stakes[a:b].sum() for a, b in itertools.pairwise(ends)])
+    assert np.diff(ends) @ costs <= budget
+    assert (np.diff(ends) <= capacities).all()
+    assert sums @ rates - np.diff(ends) @ costs == pytest.approx(exact, rel=0.01)
+
+
+def test_mbg_nbd_forecasts_customers_drawn_from_it(shop):
+    rng, count, weeks = np.random.default_rng(0), 30_000, 52
+    pace, quits = rng.gamma(0.8, 1 / 6, count), rng.beta(1.2, 6, count)
+    times = np.cumsum(rng.exponential(size=(count, 150)), axis=1) / pace[:, None]
+    times[np.arange(150) >= rng.geometric(quits)[:, None] - 1] = np.inf
+    before, later = times <= weeks, ((times > weeks) & (times <= weeks + 26)).sum(axis=1)
+    rows = pa.table(
+        {
+            "purchases_total": 1 + before.sum(axis=1),
+            "tenure_days": np.full(count, 7 * weeks),
+            "recency_days": 7 * (weeks - np.where(before, times, 0).max(axis=1)),
+            "cutoff_index": np.zeros(count),
+            "training_weight": np.ones(count),
+        }
+    )
+    with duckdb.connect(shop / "work/build.duckdb", read_only=True) as db:
+        model = MbgNbd.fit(Training(rows, [], read_settings(db.table("landed.settings"))))
+    assert (model.r, model.alpha) == pytest.approx((0.8, 6), rel=0.15)
+    assert model.expected_purchases(rows, 182).sum() == pytest.approx(later.sum(), rel=0.03)
+    assert model.silent_for(rows, np.array([182])).mean() == pytest.approx(
+        (later == 0).mean(), abs=0.01
+    )
+
+
+@pytest.mark.parametrize("size", [0, 0.5])
+def test_a_season_is_forecast_only_where_there_is_one(size):
+    rng = np.random.default_rng(1)
+
+    def wave(days):
+        return size * np.sin(2 * np.pi * days / 365.25)
+
+    levels = wave(-15 - 30 * np.arange(26)) + rng.normal(0, 0.03, 26)
+    daily = rng.poisson(200 * np.exp(wave(-np.arange(800)))).astype(float)
+    coming = forecast(levels, np.full(26, 3000), daily, 6)
+    assert coming == pytest.approx(wave(15 + 30 * np.arange(6)), abs=0.08)
+
+
+def test_reasons_come_from_the_model_that_made_the_score(demo):
+    with duckdb.connect(demo / "work/build.duckdb", read_only=True) as db:
+        model, features = (
+            refitted(db.table("scoring_models"))[None].model,
+            read_features(db.table("feature_catalog")),
+        )
+        rows = db.sql(
+            "from features join scores using (snapshot_id) where is_active"
+        ).to_arrow_table()
+    published, explained = rows.to_pandas(), model.explain(rows)
+    assert model.predict(rows) == pytest.approx(published.churn_probability.to_numpy(), abs=1e-6)
+    # The parts add up to the score, which they could not without the base margin.
+    assert spearmanr(explained.effects.sum(axis=1), logit(published.churn_probability))[0] > 0.99
+    without_base = model.model_copy(update={"trees": None}).explain(rows)
+    assert np.corrcoef(without_base.effects.sum(axis=1), explained.effects.sum(axis=1))[0, 1] > 0.9
+
+    topics = by_topic(explained, features)
+    leading = np.array(topics.features)[topics.effects.argmax(axis=1)]
+    late = published[published.is_riskier_than_typical & (leading == "recency_days")].dropna(
+        subset="mean_gap_days"
+    )
+    late = late.query("recency_days > 1")
+    words = [
+        f"last bought {r:.0f} days ago; usually buys every {g:.0f}"
+        for r, g in zip(late.recency_days, late.mean_gap_days, strict=True)
+    ]
+    assert len(words) > 100
+    assert list(late.reason_1) == words

@@ -1,0 +1,135 @@
+"""Years of scoring, campaigning and retraining, with a known effect of each contact."""
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from churn.command.main import main
+from churn.history import campaigns
+from churn.history.store import Store
+from helpers import churn, dbt, one, query, saved, simulated, working
+
+pytestmark = pytest.mark.slow
+WINDOW = 90
+SAVE_RATES = {"Call": 0.5, "Postcard": 0.0}
+
+
+def purchases(customers, seed, **kind):
+    orders = simulated(customers, seed, **kind)["transactions"].query("amount > 0")
+    return orders[["customer_id", "ordered_at", "amount"]]
+
+
+def after_contact(orders, members, rng):
+    """Each contacted customer who would have churned buys after all, at their action's save rate."""
+    start = pd.Timestamp(members.started_on.iloc[0])
+    stay = orders[(orders.ordered_at - start).dt.days.between(1, WINDOW)].customer_id
+    leaving = members[~members.is_control & ~members.customer_id.isin(stay)]
+    kept = leaving[rng.random(len(leaving)) < leaving.action.map(SAVE_RATES)]
+    days = start + pd.to_timedelta(rng.integers(1, WINDOW + 1, len(kept)), "D")
+    return pd.concat(
+        [
+            orders,
+            pd.DataFrame(
+                {"customer_id": kept.customer_id.array, "ordered_at": days, "amount": 50.0}
+            ),
+        ]
+    )
+
+
+def test_two_years_month_by_month(tmp_path, monkeypatch):
+    churn("init", tmp_path / "project")
+    (tmp_path / "project/seeds/interventions.csv").write_text(
+        "action,cost,save_rate,capacity\nCall,12,30%,\nPostcard,1,20%,\n"
+    )
+    monkeypatch.chdir(tmp_path / "project")
+    out, rng = tmp_path / "project/warehouse", np.random.default_rng(0)
+
+    def command(*arguments):
+        result = CliRunner().invoke(
+            main, [*map(str, arguments)]
+        )  # in this process, to load dbt once
+        assert result.exit_code == 0, result.output
+
+    orders = purchases(7000, 2, days=1400)
+    days = pd.date_range(end="2025-12-31", periods=25, freq="30D")
+    for month, day in enumerate(days):
+        export = saved(orders[orders.ordered_at <= day], tmp_path / "orders.parquet")
+        command("score" if month % 12 else "run", export, f"--set=window_days={WINDOW}")
+        health = one(out, "from model_health")
+        assert health.verdict == "fine", (day, health.reason)
+        if month < 22:
+            command("campaign", "--holdout", "0.3")
+            members = pd.read_parquet(out / f"history/campaigns/{day.date()}.parquet")
+            orders = after_contact(orders, members, rng)
+
+    rates = query(out, "from save_rates").set_index("action")
+    assert rates.is_measured.all()
+    assert rates.save_rate["Call"] == pytest.approx(0.5, abs=0.05)
+    assert rates.save_rate["Postcard"] == 0
+    assert set(query(out, "from contact_list").recommended_action) == {"Call"}
+    postcards = query(out, "from campaign_results where action = 'Postcard'")
+    assert (postcards.verdict == "no effect shown").mean() >= 0.75
+
+    everyone = pd.read_parquet(out / "history/campaigns").sort_values("started_on")
+    assert not (everyone.started_on < everyone.groupby("customer_id").ends_on.shift()).any()
+    # Retrained on two years in which contacts hid much of the churn, it still expects it.
+    untouched = purchases(7000, 2, days=1400)
+    active = query(out, "from customer_risk where churn_probability is not null")
+    backtest = one(out, "from leaderboard where is_scoring_model")
+    assert backtest.predicted_churn_rate == pytest.approx(backtest.actual_churn_rate, abs=0.05)
+    then = untouched[
+        (days[-1] - untouched.ordered_at).dt.days.between(360, 359 + WINDOW)
+    ].customer_id
+    back = untouched[
+        (days[-1] - untouched.ordered_at).dt.days.between(360 - WINDOW, 359)
+    ].customer_id
+    a_year_ago = 1 - then.drop_duplicates().isin(back).mean()
+    assert active.churn_probability.mean() > a_year_ago - 0.03
+
+
+def test_a_shift_in_behaviour_turns_the_health_to_retrain(tmp_path):
+    orders, out = purchases(3000, 4), tmp_path / "out"
+    churn("run", saved(orders, tmp_path / "a.parquet"), "--as-of", "2025-10-01", "--out", out)
+    is_lost = (orders.ordered_at > "2025-10-01") & (orders.customer_id.str[-1] < "4")
+    churn(
+        "score",
+        saved(orders[~is_lost], tmp_path / "b.parquet"),
+        "--as-of",
+        "2025-11-05",
+        "--out",
+        out,
+    )
+    assert "retrain: Of the customers scored on 2025-10-01" in churn(
+        "health", "--out", out, fails=True
+    )
+
+
+def test_the_interval_covers_the_planted_save_rate_19_times_in_20(tmp_path):
+    out, start, everything = tmp_path / "out", pd.Timestamp("2025-06-30"), []
+    store = Store(out / "history")
+    for seed in range(200):
+        orders = purchases(600, seed, days=400)
+        orders["customer_id"] += f"-{seed}"
+        active = orders[(start - orders.ordered_at).dt.days.between(0, WINDOW - 1)]
+        listed = (
+            active[["customer_id"]]
+            .drop_duplicates()
+            .assign(recommended_action="Call", churn_probability=0.3, customer_value=100.0)
+        )
+        with duckdb.connect() as db:
+            db.register("contact_list", listed)
+            db.execute(
+                f"create view run_summary as select date '{start.date()}' as as_of, {WINDOW} as window_days, "
+                "false as is_labelled, '{}' as all_settings;"
+                "create view action_summary as select 'Call' as action, 1.0::double as cost"
+            )
+            campaigns.start(db, store, str(seed), 0.3)
+        members = pd.read_parquet(store.path("campaigns", seed))
+        everything.append(after_contact(orders, members, np.random.default_rng(seed)))
+    file = saved(pd.concat(everything), tmp_path / "orders.parquet")
+    dbt("run", "-s", "+campaign_results", out=out, transactions=file, window_days=WINDOW)
+    results = working(out, "from campaign_results")
+    assert len(results) == 200
+    assert 0.91 <= ((results.save_rate_low <= 0.5) & (results.save_rate_high >= 0.5)).mean() <= 0.99

@@ -1,0 +1,20 @@
+"""The linters, as part of the one test command."""
+
+import pytest
+
+from helpers import BIN, ROOT, copy_of, execute
+
+
+@pytest.mark.parametrize("command", ["ruff check", "ruff format --check", "mypy"])
+def test_the_python_is_clean(command):
+    program, *arguments = command.split()
+    execute(BIN / program, *arguments)
+
+
+def test_the_sql_is_clean(demo, tmp_path):
+    config = tmp_path / "sqlfluff.cfg"
+    config.write_text(f"[sqlfluff:templater:dbt:context]\nout = {tmp_path / 'out'}\n")
+    copy_of(demo, tmp_path)
+    execute(
+        BIN / "sqlfluff", "lint", "--config", config, "dbt_project/models", "tests/dbt", cwd=ROOT
+    )
