@@ -57,7 +57,7 @@ class Builder:
             ready = prepare(self.folder, root, given, purpose)
         finally:
             loader.cancel()
-        loader.join()
+            loader.join()
 
         from churn import dbt_bridge
 

@@ -127,8 +127,10 @@ def land_customers(db: Connection, settings: Reading) -> Account:
         for a in table.attributes
     ]
     features = [a for a in table.attributes if not a.unfit and (is_dated or a in fixed)]
+    if settings.trained_attributes is not None:
+        features = [a for a in features if a.column in settings.trained_attributes]
     for attribute in table.attributes:
-        if not attribute.unfit and attribute not in features:
+        if not (attribute.unfit or is_dated or attribute in fixed):
             table.account.unused_columns[attribute.header] = (
                 "undated, so it may describe today; a feature only if listed in fixed_attributes"
             )

@@ -18,7 +18,7 @@ TREND = 0.01
 WANDER = (0.02, 0.1, 0.25)
 SEASON = (0.0, 0.1, 0.2, 0.4)
 NOISE = (0.03, 0.1, 0.3)
-FOLLOWS_TOTALS = np.array([0, 0.4, 0.8, 1.2])
+FOLLOWS_TOTALS = np.linspace(0, 1.2, 7)
 # A customer is in several snapshots, so rows hold about a third of their nominal information.
 OVERLAP = 3
 
