@@ -131,7 +131,8 @@ def test_logs_hold_no_customer(shop, demo):
 def test_a_run_opens_no_network_connection(orders, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import os, sys\n"
-        "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9))\n"
+        "reaching = ('socket.connect', 'socket.getaddrinfo')\n"
+        "sys.addaudithook(lambda event, _: event in reaching and os._exit(9))\n"
     )
     said = churn(
         "run", orders, "--out", tmp_path / "out", env=os.environ | {"PYTHONPATH": str(tmp_path)}

@@ -16,7 +16,7 @@ from churn.history.store import Store
 from churn.learning.survival import CoxModel
 from churn.learning.training import refitted
 from churn.sql import typed_rows
-from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk
+from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk, saved
 
 LATER = "2025-12-31"
 
@@ -99,7 +99,8 @@ def test_in_the_track_record_the_control_group_stands_in_for_the_contacted(
         brier_score_loss(silent, then, sample_weight=weight),
         roc_auc_score(silent, then, sample_weight=weight),
     )
-    record = "select actual_rate, brier, roc_auc from track_record where risk_tier is null and within_days = 180"
+    record = "select actual_rate, brier, roc_auc from track_record"
+    record += " where risk_tier is null and within_days = 180"
     assert tuple(one(scored, record)) == pytest.approx(expected)
 
 
@@ -119,6 +120,8 @@ def test_scoring_refuses_data_unlike_the_models(shop, shop_tables, tmp_path):
     assert "window_days=180" in churn(
         "score", *files, "--out", out, "--set", "window_days=90", fails=True
     )
+    week = saved(shop_tables["transactions"].query("ordered_at > '2025-12-24'"), tmp_path / "w.csv")
+    assert "would look new" in churn("score", week, *files[1:], "--out", out, fails=True)
     assert "no model from 2025-01-01" in churn(
         "score", *files, "--out", out, "--as-of", "2025-01-01", fails=True
     )
@@ -159,7 +162,8 @@ def test_history_of_format_1_opens_whole(tmp_path):
     store, expected = Store(tmp_path / "history"), pd.read_parquet(fixture / "expected.parquet")
     with duckdb.connect(tmp_path / "work/build.duckdb") as db:
         db.execute(
-            "create schema landed; create table landed.settings as select false as is_subset, date '2026-01-01' as as_of"
+            "create schema landed; create table landed.settings as "
+            "select false as is_subset, date '2026-01-01' as as_of"
         )
         ModelFile.latest(store, None).restore(db)
         rows = db.read_parquet(str(fixture / "expected.parquet")).to_arrow_table()

@@ -1,5 +1,6 @@
 """Installed outside the checkout, on the oldest and the newest Python."""
 
+import os
 import shutil
 
 import pytest
@@ -10,7 +11,9 @@ pytestmark = pytest.mark.slow
 
 
 def installed(source, python, folder):
-    execute("uv", "venv", "--python", python, folder / "env")
+    execute(
+        "uv", "venv", "--python", python, folder / "env", env=os.environ | {"PYENV_VERSION": python}
+    )
     execute("uv", "pip", "install", "--compile-bytecode", "--python", folder / "env", source)
     return folder / "env"
 

@@ -115,6 +115,7 @@ def test_xgboost_scores_when_it_clearly_wins_and_dates_split_by_time(tmp_path):
     table = pd.DataFrame(
         {"id": np.arange(count) % 600, "a": rng.normal(size=count), "b": rng.normal(size=count)}
     )
+    table["noise"] = rng.normal(size=count)
     table["month"] = pd.date_range("2024-01-01", periods=10, freq="MS").repeat(600)
     table["left"] = rng.random(count) < np.where(table.a * table.b > 0, 0.7, 0.1)
 

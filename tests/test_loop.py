@@ -22,11 +22,13 @@ def purchases(customers, seed, **kind):
 
 
 def after_contact(orders, members, rng):
-    """Each contacted customer who would have churned buys after all, at their action's save rate."""
+    """Each contacted customer who would have churned buys after all, at the action's rate."""
     start = pd.Timestamp(members.started_on.iloc[0])
     stay = orders[(orders.ordered_at - start).dt.days.between(1, WINDOW)].customer_id
     leaving = members[~members.is_control & ~members.customer_id.isin(stay)]
     kept = leaving[rng.random(len(leaving)) < leaving.action.map(SAVE_RATES)]
+    if kept.empty:
+        return orders
     days = start + pd.to_timedelta(rng.integers(1, WINDOW + 1, len(kept)), "D")
     return pd.concat(
         [
@@ -121,11 +123,12 @@ def test_the_interval_covers_the_planted_save_rate_19_times_in_20(tmp_path):
         with duckdb.connect() as db:
             db.register("contact_list", listed)
             db.execute(
-                f"create view run_summary as select date '{start.date()}' as as_of, {WINDOW} as window_days, "
+                f"create view run_summary as select date '{start.date()}' as as_of, "
+                f"{WINDOW} as window_days, "
                 "false as is_labelled, '{}' as all_settings;"
                 "create view action_summary as select 'Call' as action, 1.0::double as cost"
             )
-            campaigns.start(db, store, str(seed), 0.3)
+            campaigns.record(db, store, str(seed), campaigns.draw(db, store, str(seed), 0.3))
         members = pd.read_parquet(store.path("campaigns", seed))
         everything.append(after_contact(orders, members, np.random.default_rng(seed)))
     file = saved(pd.concat(everything), tmp_path / "orders.parquet")

@@ -153,6 +153,12 @@ def test_what_cannot_be_settled_gets_a_message_with_the_remedy(file, text, optio
     assert message in result.stderr
 
 
+def test_one_mistyped_future_date_is_not_the_as_of(file):
+    lines = [f"{at % 50},{date(2024, 1, 1) + timedelta(at // 2)}" for at in range(600)]
+    orders = file("\n".join(["customer,date", *lines, "7,2025-01-15"]))
+    assert check(orders)["last_day"] == "2024-10-26"
+
+
 def test_several_currencies_add_up_at_the_given_rates(file):
     orders = file("customer,date,amount,currency\na,2024-01-01,5,USD\nb,2024-01-02,10,eur\n")
     assert check(orders, "--set", "currency_rates={USD: 1, EUR: 1.5}")["net_amount"] == 20

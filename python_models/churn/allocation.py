@@ -2,7 +2,7 @@
 
 A contact is worth stake × save rate − cost, where the stake is probability × value. Swapping two
 customers' actions shows that the higher stake should get the higher save rate, so the best plan is
-a run of ranks for each action. Only the runs' lengths remain, and a small integer program finds them.
+a run of ranks for each action. A small integer program finds the runs' lengths.
 """
 
 import numpy as np

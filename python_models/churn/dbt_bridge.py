@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +20,7 @@ from filelock import FileLock
 from churn.errors import ChurnError
 from churn.folder import Folder
 from churn.landing.land import configure
-from churn.preparation import Purpose, prepare
+from churn.preparation import Prepared, Purpose, prepare
 from churn.settings import Settings
 
 # The folders that are ready for a build in this process, and the locks that plain dbt holds.
@@ -42,7 +43,7 @@ class Plugin(BasePlugin):
         self.folder = Folder.of_working_file(creds.path)
         if self.folder in _prepared:
             return
-        flags: Any = get_flags()
+        flags: Any = get_flags()  # type: ignore[no-untyped-call]
         given = {name: value for name, value in flags.VARS.items() if name != "out"}
         try:
             _locks.append(self.folder.lock())
@@ -69,11 +70,15 @@ def _cause(message: str) -> str:
     for marker in ("ChurnError: ", "Invalid Input Error: "):
         if marker in message:
             return " ".join(message.rpartition(marker)[2].split("\n\n")[0].split())
+    if full := re.search(r"Could not write file.*", message):
+        return f"{full[0]}. Make room, and run again."
+    if "Out of Memory Error" in message:
+        return "Out of memory. Raise the setting `memory_limit`."
     return message.strip()
 
 
 def build(
-    project: Path, folder: Folder, settings: Settings, selector: str, on_step: Callable[[str], None]
+    project: Path, folder: Folder, ready: Prepared, selector: str, on_step: Callable[[str], None]
 ) -> None:
     """`dbt build` on a prepared folder. It writes nowhere else."""
 
@@ -85,15 +90,15 @@ def build(
     arguments = [
         *("build", "--project-dir", str(project), "--profiles-dir", str(project)),
         *("--target-path", str(folder.work / "target"), "--log-path", str(folder.work / "logs")),
-        *("--vars", json.dumps({"out": "."}), "--no-write-json"),
+        *("--vars", json.dumps({**ready.own_vars, "out": "."}, default=str), "--no-write-json"),
         *("--log-level", "none", "--log-level-file", "info"),
         *("--selector", selector),
     ]
-    _prepared[folder] = settings
+    _prepared[folder] = ready.settings
     # Working from the folder keeps its name out of dbt's Jinja and URL parsing.
     with contextlib.chdir(folder.root):
         outcome: Any = dbtRunner(callbacks=[report]).invoke(arguments)
-        DuckDBConnectionManager.close_all_connections()
+        DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise KeyboardInterrupt
     if outcome.exception:

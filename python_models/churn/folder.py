@@ -94,7 +94,7 @@ class Folder:
             lock.acquire()
         except Timeout:
             raise ChurnError(
-                f"Another run is using {self.root}. Wait for it, or choose another folder with --out."
+                f"Another run is using {self.root}. Wait for it, or choose another --out."
             ) from None
         except OSError as error:
             raise ChurnError(

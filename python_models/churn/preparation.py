@@ -13,7 +13,7 @@ import duckdb
 from churn.errors import ChurnError
 from churn.folder import Folder
 from churn.history.models import ModelFile
-from churn.history.recognition import admit, is_subset
+from churn.history.recognition import admit, is_subset, require_whole_histories
 from churn.history.store import Store
 from churn.landing.calendar import Calendar, require_history
 from churn.landing.land import calendar_of, configure, land
@@ -38,6 +38,8 @@ class Memory:
 @dataclass(frozen=True)
 class Prepared:
     settings: Settings
+    own_vars: dict[str, Any]  # those that an analyst declared for their own models
+    dropped: list[str]  # settings that the last run was given, and this one was not
     subset: Folder | None = None  # where to build instead, for a file of only some customers
 
 
@@ -125,7 +127,7 @@ def _settle(
     db.commit()
 
 
-def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> Prepared:
+def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> Folder | None:
     """Lands into a new file, so bad input or a kill leaves the last data in place."""
     store, is_scoring = Store(folder.history), memory.purpose == "score"
     draft = folder.fresh("landing") / folder.working_file.name
@@ -136,23 +138,29 @@ def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> Prepared
             land(db, settings.model_copy(update={"trained_attributes": trained}))
             subset = is_scoring and is_subset(db, store, settings)
             _settle(db, store, settings, memory, subset=subset)
-            if not subset:
+            if subset:
+                require_whole_histories(db, store, _file_name(db))
+            else:
                 admit(db, store, settings, _file_name(db), may_clear=not is_scoring)
             db.execute("checkpoint")
         target = Folder(folder.fresh("subset")) if subset else folder
         target.replace_working_file(draft)
     finally:
         shutil.rmtree(draft.parent, ignore_errors=True)
-    return Prepared(settings, target if subset else None)
+    return target if subset else None
 
 
-def _remembered(folder: Folder, last: Memory, given: dict[str, Any], purpose: Purpose) -> Memory:
+def _remembered(
+    folder: Folder, last: Memory, defaults: dict[str, Any], given: dict[str, Any], purpose: Purpose
+) -> Memory:
+    """Which earlier settings a build starts from, beside those of dbt_project.yml."""
     if purpose in ("rebuild", "inspect"):
         return Memory(last.with_the_data, given or last.for_one_build, purpose=last.purpose)
     if "transactions" not in given:
         return Memory(last.with_the_data, given, purpose=purpose)
     if purpose == "score":
-        given = layered(ModelFile.latest(Store(folder.history), None).given, given)
+        as_of = validated(defaults, given).as_of
+        given = layered(ModelFile.latest(Store(folder.history), as_of).given, given)
     return Memory(given, purpose=purpose)
 
 
@@ -161,8 +169,9 @@ def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Pu
     defaults = _with_absolute_paths(project_defaults(project), project)
     given = _with_absolute_paths(given, Path.cwd())
     last, is_whole = recall(folder), purpose not in ("rebuild", "inspect")
-    memory = _remembered(folder, last, given, purpose)
-    settings = validated(defaults, layered(memory.with_the_data, memory.for_one_build))
+    memory = _remembered(folder, last, defaults, given, purpose)
+    values = layered(memory.with_the_data, memory.for_one_build)
+    settings = validated(defaults, values)
     memory.settings = settings.model_dump(mode="json")
 
     changed = sorted(k for k, value in memory.settings.items() if last.settings.get(k) != value)
@@ -172,7 +181,10 @@ def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Pu
             "same. Run one whole `dbt build` first."
         )
     if purpose == "rebuild" and last.purpose != "train":
-        raise ChurnError("The last build only scored. Run one whole `dbt build` first.")
+        raise ChurnError(
+            "The last build only scored, so there is no training to go on from. "
+            "Use `churn run FILE` or a whole `dbt build` first."
+        )
     is_real = last.settings.get("transactions") or folder.has_real_results
     if is_real and not settings.transactions:
         raise ChurnError(
@@ -184,9 +196,12 @@ def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Pu
     names_data = is_whole and ("transactions" in given or is_standing)
     # A table read for scoring was not searched for columns that give the answer away.
     was_read_for_scoring = settings.label and (last.purpose, purpose) == ("score", "train")
+    subset = None
     if names_data or was_read_for_scoring or settings.reading.keys() & changed:
-        return _land_afresh(folder, settings, memory)
-    if changed or purpose == "score" or memory.purpose != last.purpose:
+        subset = _land_afresh(folder, settings, memory)
+    elif changed or purpose == "score" or memory.purpose != last.purpose:
         with _connected(folder.working_file) as db:
             _settle(db, Store(folder.history), settings, memory)
-    return Prepared(settings)
+    own_vars = {name: values[name] for name in values.keys() - Settings.model_fields.keys()}
+    dropped = [name for name in changed if name in last.with_the_data.keys() - {"as_of", *values}]
+    return Prepared(settings, own_vars, dropped, subset)

@@ -1,4 +1,4 @@
-"""Runs the SQL in the `queries/` folders. Only names that this package made are rendered into it."""
+"""Runs the SQL in the `queries/` folders. Users' text enters only through `literal`."""
 
 import json
 from collections.abc import Mapping

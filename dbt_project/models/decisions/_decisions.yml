@@ -15,7 +15,7 @@ models:
       - &action {name: action, description: "The action, from seeds/interventions.csv."}
       - &cost {name: cost, description: What one contact costs.}
       - &save_rate {name: save_rate, description: The share of would-be churners that it keeps; assumed until measured.}
-      - {name: is_measured, description: "Whether the save rate is measured: its interval is within 20 points, or rules out the assumed one."}
+      - {name: is_measured, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
       - &capacity {name: capacity, description: The most customers it can reach; null for no limit.}
 
   - name: customer_stakes

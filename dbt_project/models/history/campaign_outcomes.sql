@@ -29,7 +29,8 @@ judged as (
     select
         members.*,
         members.ends_on > settings.as_of as is_open,
-        {{ is_on_record('members.started_on', 'members.ends_on') }} as is_known,
+        members.customer_key is not null
+        and {{ is_on_record('members.started_on', 'members.ends_on') }} as is_known,
         bought.customer_key is not null as has_bought,
         case when settings.has_amounts then coalesce(bought.revenue, 0) end as spend
     from members

@@ -3,7 +3,8 @@ with due as (
         scores.*,
         customers.customer_key
     from {{ ref('due_scores') }} as scores
-    left join {{ ref('stg_customers') }} as customers on scores.customer_id = customers.customer_id
+    -- Someone missing from the export has no known outcome.
+    inner join {{ ref('stg_customers') }} as customers on scores.customer_id = customers.customer_id
     cross join {{ source('landed', 'settings') }} as settings
     where {{ is_on_record('scores.as_of', add_days('scores.as_of', 'scores.within_days')) }}
 ),

@@ -99,7 +99,7 @@ models:
       - {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
       - {name: cost, data_type: double, description: What one contact costs.}
       - {name: save_rate, data_type: double, description: The share of would-be churners that it keeps; assumed until measured.}
-      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is within 20 points, or rules out the assumed one."}
+      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
       - {name: capacity, data_type: bigint, description: The most customers it can reach; null for no limit.}
       - {name: customers, data_type: bigint, description: The customers who get it.}
       - {name: total_cost, data_type: double, description: What that costs.}

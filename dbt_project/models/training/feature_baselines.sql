@@ -2,13 +2,15 @@ with cells as (
     select * from {{ ref('feature_sample') }}
 ),
 
--- Fifths, except that equal values stay together.
+-- Fifths, except that equal values go together, to the fifth that holds their middle.
 ranked as (
     select
         *,
         case
-            when value is not null
-                then ceil(5 * count(value) over (partition by feature order by value) / count(value) over whole)
+            when value is not null then floor(5 * (
+                count(value) over (partition by feature order by value)
+                - count(value) over (partition by feature, value) / 2
+            ) / count(value) over whole)
         end as fifth,
         count(*) over whole as sample_size
     from cells
@@ -31,7 +33,7 @@ select
     feature,
     level,
     case when fifth is not null then lag(highest, 1, -1e300) over upward end as above,
-    case when fifth = 5 then 1e300 else highest end as up_to,
+    case when fifth = max(fifth) over (partition by feature) then 1e300 else highest end as up_to,
     share,
     sample_size
 from bins

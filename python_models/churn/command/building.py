@@ -18,7 +18,7 @@ _SELECTORS: dict[Purpose, str] = {
     "train": "job",
     "replay": "replay",
     "score": "score",
-    "rebuild": "audit",
+    "rebuild": "audit",  # the one partial build that the command does
 }
 # The dbt model that starts each stage.
 _STAGES = {
@@ -59,10 +59,13 @@ class Builder:
             loader.cancel()
             loader.join()
 
+        if ready.dropped:
+            self.say(f"Unlike the last run, this one is without: {', '.join(ready.dropped)}")
+
         from churn import dbt_bridge
 
         selector = "subset" if ready.subset else _SELECTORS[purpose]
-        dbt_bridge.build(root, ready.subset or self.folder, ready.settings, selector, on_step)
+        dbt_bridge.build(root, ready.subset or self.folder, ready, selector, on_step)
         return ready.subset
 
 

@@ -11,8 +11,8 @@ from churn import project
 from churn.errors import ChurnError
 from churn.landing.calendar import abilities, require_history
 from churn.landing.land import calendar_of, configure, land
-from churn.sql import render, rows
 from churn.settings import project_defaults, validated
+from churn.sql import render, rows
 
 
 def check(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from churn.command import options
 from churn.errors import ChurnError
 from churn.folder import Folder
 
-
 RETRAIN_EXIT_CODE = 3
 
 
@@ -100,8 +99,7 @@ def audit(folder: Folder, **given: Any) -> None:
 
     settings = options.given_settings(**given)
     with building.building_in(folder) as builder:
-        last = recall(folder)
-        if settings or not last.settings or last.purpose != "train":
+        if settings or not recall(folder).settings:
             builder.build(settings, "train")
         builder.build({}, "rebuild")
     click.echo(results.audit(folder))

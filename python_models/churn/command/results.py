@@ -43,8 +43,9 @@ def summary(folder: Folder) -> str:
 def subset(folder: Folder, scratch: Folder) -> str:
     order = "churn_probability desc, customer_id"
     with duckdb.connect(scratch.working_file) as db:
-        # Percentiles and segments would rank these few only among themselves.
-        scores = "select * exclude (risk_percentile, rfm_segment) from customer_risk"
+        # These depend on everyone else: on their ranks, the capacities and the campaigns' results.
+        relative = "risk_percentile, rfm_segment, recommended_action, expected_profit"
+        scores = f"select * exclude ({relative}) from customer_risk"
         write_list(db, scores, order, folder, SUBSET)
         customers = rows(db, f"{scores} order by {order} limit 10")
     shutil.rmtree(scratch.root)

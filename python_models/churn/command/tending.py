@@ -54,8 +54,13 @@ def campaign(folder: Folder, name: str | None, holdout: float) -> str:
         )
         file = f"{CAMPAIGNS}/{name}.csv"
         folder.refuse_foreign([file])
-        groups = campaigns.start(db, store, name, holdout)
-        write_list(db, campaigns.to_contact(store, name), "contact_rank", folder, file)
+        drawn = campaigns.draw(db, store, name, holdout)
+        # The list comes first: a campaign on record that nobody got would measure as useless.
+        chosen = (
+            f"from contact_list semi join (from ({drawn}) where not is_control) using (customer_id)"
+        )
+        write_list(db, chosen, "contact_rank", folder, file)
+        groups = campaigns.record(db, store, name, drawn)
     return render("campaign", name=name, groups=groups, file=folder.root / file)
 
 
@@ -70,4 +75,7 @@ def forget(folder: Folder, customer_id: str) -> str:
         raise ChurnError(
             f"There is no customer {customer_id!r} in {folder.root}. Ids are text, as in the file."
         )
-    return f"Removed {removed:,} rows from {folder.root}. Remove them from your exports too, or the next run reads them again."
+    return (
+        f"Removed {removed:,} rows from {folder.root}. "
+        "Remove them from your exports too, or the next run reads them again."
+    )

@@ -32,28 +32,27 @@ def members_so_far(db: Connection, settings: DuckDBPyRelation) -> DuckDBPyRelati
     return db.sql(_members(Store.of(db))).filter(f"started_on <= date '{as_of}'")
 
 
-def start(published: Connection, store: Store, name: str, holdout: float) -> list[dict[str, Any]]:
-    """Records the campaign, and returns its groups with the effect that each could detect."""
+def draw(published: Connection, store: Store, name: str, holdout: float) -> str:
+    """The query for a new campaign's members, which gives the same groups every time."""
     if not re.fullmatch(r"\w[\w.-]{0,79}", name):
         raise ChurnError(f"A campaign cannot be named {name!r}. Use letters, digits, - and _.")
     if name.casefold() in (path.stem.casefold() for path in store.paths("campaigns")):
-        raise ChurnError(
-            f"Campaign {name} exists, and is never replaced. Name another, or score a later day first."
-        )
-    if scalar(published, "select is_labelled from run_summary"):
+        raise ChurnError(f"Campaign {name} exists, and is never replaced. Name another.")
+    (run,) = rows(published, "select as_of, is_labelled from run_summary")
+    if run["is_labelled"]:
         raise ChurnError("Campaigns are measured by later purchases, so they need an order log.")
+    if any(day > run["as_of"] for day in store.days("runs")):
+        raise ChurnError(f"The published list is of {run['as_of']}, a past day. Score today first.")
     drawn = render("campaign", name=literal(name), holdout=holdout, members=_members(store))
     if not scalar(published, f"select count(*) from ({drawn})"):
         raise ChurnError(
-            "Everyone on the contact list is in an open campaign, or it is empty. Score a later day first."
+            "Everyone worth contacting is in an open campaign. Score a later day first."
         )
-    store.write_rows(published, store.path("campaigns", name), drawn)
-    return rows(
-        published, render("campaign_power", members=read_parquet([store.path("campaigns", name)]))
-    )
+    return drawn
 
 
-def to_contact(store: Store, name: str) -> str:
-    """The contact list's rows for those who were not held out."""
-    members = read_parquet([store.path("campaigns", name)])
-    return f"from contact_list semi join (from {members} where not is_control) using (customer_id)"
+def record(published: Connection, store: Store, name: str, drawn: str) -> list[dict[str, Any]]:
+    """Returns the campaign's groups, with the effect that each could detect."""
+    path = store.path("campaigns", name)
+    store.write_rows(published, path, drawn)
+    return rows(published, render("campaign_power", members=read_parquet([path])))

@@ -18,7 +18,8 @@ def _copy_without(db: Connection, source: Path, is_them: str, schema: str) -> in
         f"attach {literal(source)} as source (read_only); create schema if not exists {schema}"
     )
     removed = 0
-    tables = f"select table_name from duckdb_tables() where database_name = 'source' and schema_name = '{schema}'"
+    its = f"database_name = 'source' and schema_name = '{schema}'"
+    tables = f"select table_name from duckdb_tables() where {its}"
     for (name,) in db.execute(tables).fetchall():
         table = f"{schema}.{quoted(name)}"
         where = is_them if "customer_id" in db.sql(f"from source.{table}").columns else "false"
@@ -28,7 +29,7 @@ def _copy_without(db: Connection, source: Path, is_them: str, schema: str) -> in
     return removed
 
 
-def _from_working_file(folder: Folder, is_them: str) -> int:
+def _from_working_file(folder: Folder, is_them: str, *, is_known: bool) -> int:
     for scratch in ("landing", "publishing", "subset"):
         shutil.rmtree(folder.work / scratch, ignore_errors=True)
     if not folder.working_file.exists():
@@ -36,7 +37,7 @@ def _from_working_file(folder: Folder, is_them: str) -> int:
     draft = folder.fresh("landing") / folder.working_file.name
     with duckdb.connect(draft) as db:
         removed = _copy_without(db, folder.working_file, is_them, "landed")
-    if removed:
+    if removed or is_known:  # the built tables hold past scores too
         folder.replace_working_file(draft)
     shutil.rmtree(draft.parent)
     return removed
@@ -53,7 +54,7 @@ def _from_lists(folder: Folder, customer_id: str) -> int:
 def forget(folder: Folder, customer_id: str) -> int:
     """The number of rows removed."""
     store, is_them = Store(folder.history), f"customer_id = {literal(customer_id)}"
-    removed = _from_working_file(folder, is_them) + _from_lists(folder, customer_id)
+    removed = _from_lists(folder, customer_id)
     (store.root / ".draft").unlink(missing_ok=True)
     with duckdb.connect() as db:
         db.execute("set enable_progress_bar = false")
@@ -63,4 +64,4 @@ def forget(folder: Folder, customer_id: str) -> int:
                 removed += found
         if (folder.root / DATABASE).exists():
             removed += republish(db, folder, without=is_them)
-    return removed
+    return removed + _from_working_file(folder, is_them, is_known=removed > 0)

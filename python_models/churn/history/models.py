@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from typing import Any, Self
 
 from duckdb import DuckDBPyRelation
@@ -25,11 +26,14 @@ def save_model(db: Connection, model_tables: DuckDBPyRelation) -> DuckDBPyRelati
         }
         for (name,) in model_tables.fetchall()
     }
-    (run,) = rows(db, "select as_of, inputs, memory from landed.settings")
+    (run,) = rows(db, "select as_of, inputs, memory, is_replayed from landed.settings")
     memory = json.loads(run["memory"])
-    given = layered(memory["with_the_data"], memory["for_one_build"])
+    # What was set for one build is not inherited, unless the model cannot do without it.
+    shaping = {k: v for k, v in memory["for_one_build"].items() if k in ("window_days", "horizons")}
+    given = layered(memory["with_the_data"], shaping)
     content = {
         "card": rows(db, "from model_card")[0],
+        "is_replayed": run["is_replayed"],
         "inputs": run["inputs"],
         "given": {name: value for name, value in given.items() if name not in _OF_ONE_RUN},
         "tables": tables,
@@ -41,6 +45,7 @@ def save_model(db: Connection, model_tables: DuckDBPyRelation) -> DuckDBPyRelati
 @dataclass(frozen=True)
 class ModelFile:
     card: dict[str, Any]
+    is_replayed: bool
     inputs: list[str]  # the optional files and columns that it learned from
     given: dict[str, Any]  # the settings given with them
     tables: dict[str, Any]
@@ -53,7 +58,10 @@ class ModelFile:
             raise ChurnError(
                 f"There is no model{when} in {store.root}. Train one with `churn run FILE`."
             )
-        return cls(**store.read("models", days[-1]))
+        # A backfill's model never displaces one that was really in use.
+        models = (cls(**store.read("models", day)) for day in reversed(days))
+        newest = next(models)
+        return next((model for model in chain([newest], models) if not model.is_replayed), newest)
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -75,18 +83,22 @@ class ModelFile:
                 raise ChurnError(
                     f"{model} has {name}={trained[name]}. Keep that, or retrain with `churn run`."
                 )
+        reach = max(365, trained["window_days"], *trained["horizons"])
+        if max(settings.horizons) > reach:
+            raise ChurnError(f"{model} sees {reach} days ahead. Shorten `horizons`, or retrain.")
         for name in sorted(set(self.inputs) - set(inputs)):
             if name in ("customers", "events"):
-                raise ChurnError(f"{model} learned from a file of {name} too. Add --{name} FILE.")
+                raise ChurnError(f"{model} was run with a file of {name} too. Add --{name} FILE.")
             if first_day or name == "amount":
                 raise ChurnError(
-                    f"{model} learned from `{name}`, which this file lacks. Add it, or retrain with `churn run`."
+                    f"{model} was run with a column for {name}, which this file lacks. "
+                    "Add it, or retrain with `churn run`."
                 )
         began, ended = (date.fromisoformat(self.card[end]) for end in ("first_day", "trained_on"))
         if first_day and not settings.label and as_of - first_day < 0.9 * (ended - began):
             raise ChurnError(
-                f"{model} saw purchases from {began} on, but this file starts on {first_day}, so old "
-                "customers would look new. Export the whole history."
+                f"{model} saw purchases from {began} on, but this file starts on {first_day}, "
+                "so old customers would look new. Export the whole history."
             )
 
     def restore(self, db: Connection) -> None:

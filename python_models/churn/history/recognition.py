@@ -22,11 +22,22 @@ def is_subset(db: Connection, store: Store, settings: Settings) -> bool:
     days = store.days("runs", settings.as_of) or store.days("runs")
     if not days:
         return False
-    ids = "select customer_id from landed.transactions union all select customer_id from landed.outcomes"
+    ids = " union all ".join(
+        f"select customer_id from landed.{t}" for t in ("transactions", "outcomes")
+    )
     customers = scalar(db, f"select count(distinct customer_id) from ({ids})")
     if settings.label and not _is_familiar(db, store, settings):
         return True
     return bool(customers < 0.5 * store.read("runs", days[-1])["customers"])
+
+
+def require_whole_histories(db: Connection, store: Store, file: str) -> None:
+    scores = read_parquet([store.path("scores", store.days("runs")[-1])])
+    if scalar(db, render("histories_are_cut", scores=scores)):
+        raise ChurnError(
+            f"{file} lacks its customers' earlier purchases, so they would look new. "
+            "Export each customer's whole history."
+        )
 
 
 def admit(db: Connection, store: Store, settings: Settings, file: str, *, may_clear: bool) -> None:
@@ -39,8 +50,8 @@ def admit(db: Connection, store: Store, settings: Settings, file: str, *, may_cl
         return
     if not (was_generated and may_clear):
         raise ChurnError(
-            f"{file} does not match the customers scored on {days[-1]} in {store.root.parent}, so it "
-            "looks like another business, or only a part of this one. Choose another folder with "
-            f"--out. To start afresh here, move {store.root} away."
+            f"{file} does not match the customers scored on {days[-1]} in {store.root.parent}, "
+            "so it looks like another business, or only a part of this one. Choose another "
+            f"folder with --out. To start afresh here, move {store.root} away."
         )
     store.clear()

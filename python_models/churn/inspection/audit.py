@@ -15,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from churn.learning import logistic
 from churn.learning.auditable import LogisticModel, design_matrix, row_weights, tuning_rows
-from churn.learning.data import Training, class_weight, numbers
+from churn.learning.data import Training, class_weight
 from churn.learning.encoding import MAX_LEVELS, varying
 from churn.learning.scorer import Scorer
 from churn.learning.stored import Array

@@ -69,5 +69,5 @@ def record_set_aside(
         raise ChurnError(
             f"{worst['first_file']}: {worst['rows']:,} of {account.rows_read:,} rows have "
             f"{worst['reason']}{column}, first in row {worst['first_row']}{example}. Correct them, "
-            "name another column with --column, or raise max_unreadable_share to go on without them."
+            "name another column with --column, or raise max_unreadable_share to skip them."
         )

@@ -17,7 +17,8 @@ MOSTLY = 0.9
 MAX_LEVELS = 200
 _IDENTIFIER = re.compile(
     r"(^|_)(id|uuid|guid|key|index|row_?number|zip|zip_?code|postcode|postal_code)$"
-    r"|^(unnamed_0|index_level_0|phone|mobile|telephone)$|(phone|account|customer|card|member)_(no|number)$"
+    r"|^(unnamed_0|index_level_0|phone|mobile|telephone)$"
+    r"|(phone|account|customer|card|member)_(no|number)$"
 )
 
 

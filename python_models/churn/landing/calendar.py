@@ -18,7 +18,7 @@ SHORTEST_HISTORY_DAYS = 3 * PERIOD_DAYS
 
 
 def ordinary_range(rows_per_day: Mapping[date, int]) -> tuple[date, date]:
-    """The first and last day, less a handful of rows that lie years away from the rest."""
+    """The first and last day, less a handful of rows that lie far away from the rest."""
     earliest, latest = PLACEHOLDER_YEARS
     days = sorted(day for day in rows_per_day if earliest <= day.year < latest)
     days = days or sorted(rows_per_day)
@@ -26,14 +26,20 @@ def ordinary_range(rows_per_day: Mapping[date, int]) -> tuple[date, date]:
     few = min(max(3, STRAY_SHARE * running[-1]), 0.1 * running[-1])
     if running[-1] < 100:
         few = 0  # one customer's history may well skip a year
-    first, last = days[0], days[-1]
+    first, longest_gap = days[0], 0
     for (day, following), rows_so_far in zip(pairwise(days), running, strict=False):
-        if (following - day).days > STRAY_GAP_DAYS:
-            if rows_so_far <= few:
-                first = following
-            elif running[-1] - rows_so_far <= few:
-                return first, day
-    return first, last
+        gap, rows_after = (following - day).days, running[-1] - rows_so_far
+        if gap > STRAY_GAP_DAYS and rows_so_far <= few:
+            first, longest_gap = following, 0
+            continue
+        # A mistyped year or a pre-order must not become the as-of, and make everyone look gone.
+        is_stray_tail = gap > max(14, 2 * longest_gap) and rows_after <= max(
+            3, running[-1] / len(days) / 2
+        )
+        if rows_after <= few and (gap > STRAY_GAP_DAYS or is_stray_tail):
+            return first, day
+        longest_gap = max(longest_gap, gap)
+    return first, days[-1]
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from churn.errors import ChurnError
 from churn.landing.amounts import LARGEST, read_numbers
 from churn.landing.dates import read_dates
 from churn.landing.files import raw_types
-from churn.sql import Connection, create_table, literal, render
 from churn.settings import Reading
+from churn.sql import Connection, create_table, literal, render
 
 BLANKS = ("", "null", "NULL", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "\\N", "<NA>", "-")
 YES = {"1", "10", "true", "t", "yes", "y"}  # as `word` spells them, so 1.0 is "10"
@@ -86,6 +86,9 @@ class Cells:
             "identifier", cell=self.verbatim(column), text=self.text(column), blanks=blanks
         )
 
+    def customer(self) -> str:
+        return f"coalesce({self.identifier('customer_id')}, {self.identifier('email')})"
+
     def mapped(self, column: str, meaning: Callable[[str], object], kind: str = "boolean") -> str:
         if column not in self.types:
             return f"null::{kind}"
@@ -145,7 +148,7 @@ class Cells:
             example = ", ".join(f"{code}: {rates.get(code, 1)}" for code in sorted(found))
             raise ChurnError(
                 f"{self.where(column)} has amounts in {', '.join(sorted(found))}, which cannot be "
-                f"added up. Give what one unit of each is worth: --set 'currency_rates={{{example}}}'"
+                f"added up. Give one unit's worth of each: --set 'currency_rates={{{example}}}'"
             )
         cases = " ".join(f"when {literal(code)} then {rate}" for code, rate in rates.items())
         return f"cast(case {key} {cases} end as double)"

@@ -147,6 +147,7 @@ def order_layout(table: Table, columns: Mapping[str, str | None]) -> Layout:
         _layouts()["orders"],
         _given("orders", columns),
     )
+    source: dict[str, Any]
     name, source = next(
         (
             (name, source)

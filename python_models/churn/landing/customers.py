@@ -12,8 +12,8 @@ from churn.landing.cells import Cells, word
 from churn.landing.columns import companion_layout, header_score
 from churn.landing.contacts import contact_columns, land_contacts
 from churn.landing.files import Table
-from churn.sql import Connection, create_table, render, rows, scalar
 from churn.settings import Reading
+from churn.sql import Connection, create_table, render, rows, scalar
 
 # Exports repeat these on a customer's every row, dated or not.
 _LIFETIME = re.compile(
@@ -51,7 +51,7 @@ class CustomerTable:
         cells, values = self.cells, {a.column: a.expression for a in self.attributes}
         everything = ", ".join(cells.text(column) for column in cells.headers)
         columns = {
-            "customer_id": f"coalesce({cells.identifier('customer_id')}, {cells.identifier('email')})",
+            "customer_id": cells.customer(),
             "valid_from": cells.day("valid_from"),
             "date_text": cells.filled("valid_from"),
             "is_blank": f"coalesce({everything}) is null",
@@ -81,7 +81,7 @@ class CustomerTable:
         unread = self.cells.unread.get(attribute.column)
         if unread:
             self.account.notes.append(
-                f"`{attribute.header}` is numeric; cells such as '{min(unread)[:40]}' count as missing."
+                f"`{attribute.header}` is numeric; cells like '{min(unread)[:40]}' are gaps."
             )
 
     def store(self, features: Collection[Attribute], *, is_dated: bool) -> None:

@@ -4,8 +4,8 @@ from churn.landing import files
 from churn.landing.account import Account, record_set_aside
 from churn.landing.cells import Cells
 from churn.landing.columns import companion_layout, header_score
-from churn.sql import Connection, render, scalar
 from churn.settings import Reading
+from churn.sql import Connection, render, scalar
 
 
 def land_events(db: Connection, settings: Reading) -> Account:
@@ -19,7 +19,7 @@ def land_events(db: Connection, settings: Reading) -> Account:
     }
     cells = Cells(db, settings, files.described(tables), headers)
     columns = {
-        "customer_id": f"coalesce({cells.identifier('customer_id')}, {cells.identifier('email')})",
+        "customer_id": cells.customer(),
         "event_date": cells.day("occurred_at"),
         "date_text": cells.filled("occurred_at"),
         "event_type": cells.mapped("event_type", _event_type, "varchar"),

@@ -16,8 +16,8 @@ from typing import TextIO
 import duckdb
 
 from churn.errors import ChurnError
-from churn.sql import Connection, literal, quoted, render, rows, scalar
 from churn.settings import Reading
+from churn.sql import Connection, literal, quoted, render, rows, scalar
 
 MAX_COLUMNS = 2_000
 MAX_ROW_BYTES = 2_000_000
@@ -287,9 +287,11 @@ def _open(
     text = path
     if settings.encoding != "utf-8":
         text = scratch / f"{next(_numbers)}.csv"
-        with _open_text(path, settings.encoding) as source:
-            with text.open("w", encoding="utf-8", newline="") as target:
-                shutil.copyfileobj(source, target)
+        with (
+            _open_text(path, settings.encoding) as source,
+            text.open("w", encoding="utf-8", newline="") as target,
+        ):
+            shutil.copyfileobj(source, target)
     return Delimited(db, path, text, score)
 
 

@@ -12,8 +12,8 @@ from churn.landing.cells import NO, YES, Cells, word
 from churn.landing.columns import companion_layout, header_score, position_of
 from churn.landing.customers import CustomerTable
 from churn.landing.files import Table
-from churn.sql import Connection, render, rows
 from churn.settings import Reading
+from churn.sql import Connection, render, rows
 
 FEWEST_PER_CLASS = 10
 _CHURNED = YES | {"churned", "churn", "cancelled", "canceled", "left", "lost"}
@@ -39,10 +39,10 @@ def _row_id(cells: Cells, attributes: list[Attribute], account: Account) -> dict
     for attribute in attributes:
         values = cells.verbatim(attribute.column)
         is_unique = f"select count(distinct {values}) >= 0.99 * count(*) as it_is from raw"
-        if attribute.unfit in ("an identifier", "nearly unique text"):
-            if rows(cells.db, is_unique)[0]["it_is"]:
-                account.columns["customer_id"] = attribute.header
-                return {"customer_id": cells.identifier(attribute.column)}
+        is_candidate = attribute.unfit in ("an identifier", "nearly unique text")
+        if is_candidate and rows(cells.db, is_unique)[0]["it_is"]:
+            account.columns["customer_id"] = attribute.header
+            return {"customer_id": cells.identifier(attribute.column)}
     if "valid_from" in cells.types:
         raise ChurnError(f"{cells.file} has dated rows but no id. Add --column customer_id=HEADER.")
     account.notes.append("No id column, so customers are named by their file and row.")
@@ -118,12 +118,13 @@ def land_labelled(db: Connection, settings: Reading, label: str) -> Account:
                 its_roles["label"] = position_of(source, label, "--label")
         table = CustomerTable.read(db, settings, tables, roles)
     cells, account = table.cells, table.account
+    filled_in = ["label", *(attribute.column for attribute in table.attributes)]
     table.judge(
         "Keep one row per customer, or name the column that dates them with --snapshot-date.",
         **_row_id(cells, table.attributes, account),
         is_churned=cells.mapped("label", _label),
         label_text=cells.filled("label"),
-        is_bare=f"coalesce({', '.join(map(cells.text, ['label', *(a.column for a in table.attributes)]))}) is null",
+        is_bare=f"coalesce({', '.join(map(cells.text, filled_in))}) is null",
         has_dates=str("valid_from" in cells.types),
     )
     if settings.trained_attributes is None:

@@ -13,8 +13,8 @@ from churn.landing.customers import land_customers
 from churn.landing.events import land_events
 from churn.landing.labelled import land_labelled
 from churn.landing.orders import land_orders
-from churn.sql import Connection, create_table, literal, render, rows, scalar
 from churn.settings import Reading, Settings
+from churn.sql import Connection, create_table, literal, render, rows, scalar
 
 
 @dataclass
@@ -38,7 +38,7 @@ def _land_generated(db: Connection, settings: Reading) -> Landed:
 
     with tempfile.TemporaryDirectory() as scratch:
         paths = Shop(customers=settings.demo_customers, seed=settings.seed).write(Path(scratch))
-        own_layout = {"columns": {}, "customers": (), "events": ()}
+        own_layout: dict[str, Any] = {"columns": {}, "customers": (), "events": ()}
         named = own_layout | {role: (str(path),) for role, path in paths.items()}
         return _land_files(db, settings.model_copy(update=named))
 

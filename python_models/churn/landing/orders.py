@@ -12,8 +12,8 @@ from churn.landing.cells import Cells, word
 from churn.landing.columns import Layout, header_score, order_layout
 from churn.landing.contacts import contact_columns, land_contacts
 from churn.landing.files import Table
-from churn.sql import Connection, render, rows, scalar
 from churn.settings import Reading
+from churn.sql import Connection, render, rows, scalar
 
 _GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")
 _CAPTIONS = "('total', 'totals', 'grand total', 'sum', 'summe', 'subtotal')"
@@ -37,7 +37,7 @@ def _layouts(tables: Sequence[Table], settings: Reading) -> list[Layout]:
 
 
 def _customer_id(cells: Cells, tables: Sequence[Table]) -> str:
-    # A warehouse table in our own layout may number its customers from 0. In an export, 0 is a guest.
+    # A table in our own layout may number its customers from 0. In an export, 0 is a guest.
     is_ours = all(table.is_typed and "customer_id" in table.headers for table in tables)
     has_guests = not is_ours or "email" in cells.types
     return cells.identifier("customer_id", _GUESTS if has_guests else ())
@@ -65,6 +65,7 @@ def _columns(
 ) -> dict[str, str]:
     is_void = cells.mapped("status", lambda text: word(text) in layout.not_sales)
     is_cancelled = cells.opted_out("cancelled_at")
+    first_cell = f"rtrim(lower({cells.text('customer_id')}), ':')"
     day, money = cells.day("ordered_at"), _money(cells, role)
     return {
         "given_id": _customer_id(cells, tables),
@@ -81,7 +82,7 @@ def _columns(
         **contact_columns(cells),
         "is_void": f"coalesce({is_void} or {is_cancelled}, false)",
         "is_return": cells.mapped("row_type", lambda text: word(text) in layout.returns),
-        "is_caption": f"if({day} is null, rtrim(lower({cells.text('customer_id')}), ':') in {_CAPTIONS}, false)",
+        "is_caption": f"if({day} is null, {first_cell} in {_CAPTIONS}, false)",
     }
 
 
@@ -99,7 +100,8 @@ def land_orders(db: Connection, settings: Reading) -> LandedOrders:
     with files.opened(db, settings.transactions, settings, score) as tables:
         layouts = _layouts(tables, settings)
         files.stack(db, tables, [layout.positions for layout in layouts])
-    layout, headers = layouts[0], {}
+    layout = layouts[0]
+    headers: dict[str, str] = {}
     for table, its_layout in zip(tables, layouts, strict=True):
         headers = its_layout.headers(table) | headers
     cells = Cells(db, settings, files.described(tables), headers)

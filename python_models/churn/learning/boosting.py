@@ -29,7 +29,7 @@ def boost(
 
 
 def margin_of(booster: xgboost.Booster, matrix: Array) -> Array:
-    return booster.inplace_predict(matrix, predict_type="margin")  # type: ignore[no-any-return]
+    return booster.inplace_predict(matrix, predict_type="margin")
 
 
 def margin_by_column(booster: xgboost.Booster, matrix: Array) -> Array:

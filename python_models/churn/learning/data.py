@@ -44,7 +44,7 @@ def thinned(rows: Rows, most: int) -> Rows:
 
 
 def untreated(rows: pa.Table, cutoff_index: int = 0) -> pa.Table:
-    """Drops customers contacted before that cutoff, and repeats their control group in their place."""
+    """Drops those contacted before that cutoff, and repeats their control group instead."""
     days, weights = (rows[name].combine_chunks() for name in ("campaign_days", "campaign_weights"))
     if days.null_count == len(rows):
         return rows
@@ -88,7 +88,7 @@ def require_same_features(catalog: DuckDBPyRelation, trained: DuckDBPyRelation) 
     if changed := sorted({feature for feature, *_ in now ^ then}):
         more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
         raise ChurnError(
-            f"The features have changed since the model was trained: {', '.join(changed[:3])}{more}. "
+            f"The features have changed since training: {', '.join(changed[:3])}{more}. "
             "Retrain with `churn run FILE` or `dbt build`."
         )
 
@@ -177,6 +177,10 @@ class Training:
         test = in_split(self.rows, "test")
         if not len(test):
             raise TooLittleDataError("no cutoff has a whole window after it")
+        if not len(self.test_rows):
+            raise TooLittleDataError("nobody was active on the day of the backtest")
+        if numbers(self.rows, "cutoff_index").max() == test["cutoff_index"][0].as_py():
+            raise TooLittleDataError("there is no history before the day of the backtest")
         return self.known_at(test["cutoff_index"][0].as_py())
 
     @cached_property

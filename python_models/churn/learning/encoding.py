@@ -52,7 +52,9 @@ class Encoder(Stored):
         columns: list[tuple[str, str | None]] = []
         for feature in varying(rows, features):
             name = feature.feature
-            levels = common_levels(rows[name]) if feature.is_category else [None]
+            levels: Sequence[str | None] = (
+                common_levels(rows[name]) if feature.is_category else [None]
+            )
             columns += [(name, level) for level in levels]
         return cls(columns=columns)
 

@@ -176,7 +176,7 @@ class HazardModel(Stored):
             + np.einsum("cp,cpt->ct", pull, inputs.scaled_periods[:, :window]) @ to_timing
         )
         if self.trees:
-            # The trees' paths are slow to trace and much alike across periods, so one stands for all.
+            # Paths are slow to trace and much alike across periods, so one stands for all.
             steps = margin_by_column(
                 self.trees, inputs.for_trees(slice(window // 3, window // 3 + 1))
             )

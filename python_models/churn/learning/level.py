@@ -1,8 +1,8 @@
 """Forecasts the shop's overall level of buying, period by period, from its past levels.
 
-A Gaussian process with a slow trend, a wandering part, a yearly part and noise, around some multiple
-of the season in the shop's daily totals. Each mix of their sizes counts by how well it explains the
-past, so a shop with no season is given none.
+A Gaussian process with a slow trend, a wandering part, a yearly part and noise, around a multiple
+of the season in the shop's daily totals. Each mix of their sizes counts by how well it explains
+the past, so a shop with no season is given none.
 """
 
 from itertools import product

@@ -15,7 +15,7 @@ def sigmoid(margin: Floats) -> Floats:
 
 
 def row_losses(margin: Floats, outcome: Floats) -> Floats:
-    return np.logaddexp(0, margin) - outcome * margin
+    return np.asarray(np.logaddexp(0, margin) - outcome * margin)
 
 
 def _penalised(penalty: float, size: int) -> Floats:

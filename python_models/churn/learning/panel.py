@@ -65,7 +65,10 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
     def unpacked(coefficients: Array) -> PanelFit:
         first, second, level, intercept = np.split(coefficients, sizes)
         return PanelFit(
-            per_snapshot=first, per_period=second, past_levels=level + intercept, coming_levels=[]
+            per_snapshot=first,
+            per_period=second,
+            past_levels=level + intercept,
+            coming_levels=np.zeros(0),
         )
 
     def evaluate(coefficients: Array) -> tuple[float, Array]:
@@ -79,7 +82,9 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
         """The design's transpose times one value per row."""
         by_snapshot = np.bincount(panel.snapshot, values, count).astype(np.float32)
         by_level = np.bincount(panel.periods_ago, values, levels)
-        return np.r_[by_snapshot @ own, values.astype(np.float32) @ timing, by_level, values.sum()]
+        return np.hstack(
+            [by_snapshot @ own, values.astype(np.float32) @ timing, by_level, values.sum()]
+        )
 
     def hessian(curvature: Array) -> Array:
         small = curvature.astype(np.float32)
@@ -101,7 +106,7 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
             ]
         )
         edge = summed(curvature)
-        return np.block([[blocks, edge[:-1, None]], [edge[None, :]]]) + np.diag(ridge)
+        return np.asarray(np.block([[blocks, edge[:-1, None]], [edge[None, :]]]) + np.diag(ridge))
 
     coefficients = np.zeros(len(ridge))
     loss, mean = evaluate(coefficients)

@@ -32,7 +32,7 @@ def periods_in(days: float) -> int:
 
 def share_within(days: float, periods: int) -> Array:
     """How much of each period lies within so many days."""
-    return np.clip(days / PERIOD_DAYS - np.arange(periods), 0, 1)
+    return np.asarray(np.clip(days / PERIOD_DAYS - np.arange(periods), 0, 1))
 
 
 def base_margin(base: MbgNbd, rows: pa.Table, periods: int, *, just_bought: bool = False) -> Array:

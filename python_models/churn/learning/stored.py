@@ -1,4 +1,4 @@
-"""Fitted models are plain data: they pass between dbt models as JSON, and run no code on loading."""
+"""Fitted models are plain data: they travel as JSON, and run no code on loading."""
 
 from typing import Annotated, Any
 

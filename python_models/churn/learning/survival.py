@@ -110,7 +110,7 @@ def _one_per_customer(data: Training) -> pa.Table:
 
 
 def _distinct(covariates: Array, bands: Array, most: int) -> list[int]:
-    """Near-copies would split one effect into several unreadable ones, so later ones are dropped."""
+    """Near-copies would split one effect into several unreadable ones, so later ones go."""
     basis = np.linalg.qr(np.eye(bands.max() + 1)[bands][:, np.unique(bands)])[0]
     kept: list[int] = []
     for at, column in enumerate(covariates.T.astype(np.float64)):

@@ -74,8 +74,6 @@ def backtest(data: Training) -> pa.Table:
     for name, candidate in candidates.items():
         try:
             past = past or data.before_the_test()
-            if not len(unseen):
-                raise TooLittleDataError("nobody was active on the day of the backtest")
             fitted[name] = model = candidate.fit(past)
         except TooLittleDataError as reason:
             records[name]["skipped_reason"] = str(reason)

@@ -91,7 +91,7 @@ class ValueModel(Stored):
         repeats = fit_panel(panel, "poisson", data.daily, periods)
         if repeats.per_period[1] > 0:
             # Buying cannot grow for ever; a rise belongs to the calendar.
-            steady = replace(panel, periods=panel.periods * np.float32([1, 0]))
+            steady = replace(panel, periods=panel.periods * np.array([1, 0], np.float32))
             repeats = fit_panel(steady, "poisson", data.daily, periods)
         return cls(repeats=repeats, typical_order=typical_order, order_size=order_size)
 

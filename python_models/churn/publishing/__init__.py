@@ -1,1 +1,1 @@
-"""Turns built marts into what users open: the database, Parquet, the contact list and the report."""
+"""Turns built marts into what users open: the database, Parquet, lists and the report."""

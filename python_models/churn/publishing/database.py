@@ -24,8 +24,10 @@ def read_marts(dictionary: DuckDBPyRelation) -> list[Mart]:
         "mart, is_view, order_by, column_name, description"
     )
     return [
-        Mart(*mart, {column: text for *_, column, text in its_entries})
-        for mart, its_entries in groupby(entries.fetchall(), key=lambda entry: entry[:3])
+        Mart(name, is_view, order_by, {column: text for *_, column, text in its_entries})
+        for (name, is_view, order_by), its_entries in groupby(
+            entries.fetchall(), key=lambda entry: entry[:3]
+        )
     ]
 
 

@@ -12,7 +12,6 @@ from duckdb import DuckDBPyRelation
 
 from churn.errors import ChurnError
 from churn.folder import CONTACTS, DATABASE, PARQUET, REPORT, Folder
-from churn.sql import Connection, literal, scalar
 from churn.publishing.database import (
     Mart,
     copy_marts,
@@ -23,6 +22,7 @@ from churn.publishing.database import (
 )
 from churn.publishing.lists import write_csv
 from churn.publishing.report import write_report
+from churn.sql import Connection, literal, quoted, scalar
 
 
 @contextmanager
@@ -91,10 +91,12 @@ def publish(session: Connection, dictionary: DuckDBPyRelation) -> pa.Table:
 
 
 def republish(db: Connection, folder: Folder, without: str) -> int:
-    """Publishes the same results less some customers' rows, and says how many customers."""
+    """Publishes the same results less some customers' rows, and says how many."""
     db.execute(f"attach {literal(folder.root / DATABASE)} as published (read_only); use published")
-    if found := int(scalar(db, f"select count(*) from customer_risk where {without}")):
-        _publish(db, folder, read_marts(published_marts(db)), without)
+    marts = read_marts(published_marts(db))
+    tables = [quoted(m.name) for m in marts if "customer_id" in m.descriptions and not m.is_view]
+    if found := sum(int(scalar(db, f"select count(*) from {t} where {without}")) for t in tables):
+        _publish(db, folder, marts, without)
     return found
 
 

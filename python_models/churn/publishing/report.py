@@ -33,8 +33,8 @@ def _read(db: Connection) -> dict[str, Any]:
     marts["contacts"] = rows(db, f"{contacts} limit {LISTED_CONTACTS}")
     marts["run"] = rows(db, "from run_summary")[0]
     marts["health"] = rows(db, "from model_health")[0]
-    moves = "select is_newly_high, count(*) as customers from tier_moves where previous_tier is not null"
-    marts["tier_moves"] = rows(db, f"{moves} group by all")
+    moves = "select is_newly_high, count(*) as customers from tier_moves"
+    marts["tier_moves"] = rows(db, f"{moves} where previous_tier is not null group by all")
     return marts
 
 
@@ -55,6 +55,6 @@ def write_report(db: Connection, path: Path) -> None:
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=vl_convert.javascript_bundle().replace("</script", r"<\/script"),
+        vega=vl_convert.javascript_bundle(None).replace("</script", r"<\/script"),
     )
     path.write_text(page, encoding="utf-8")

@@ -62,5 +62,5 @@ models:
       - {name: measured_save_rate, data_type: double, description: Over all of them.}
       - *save_rate_low
       - *save_rate_high
-      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is within 20 points, or rules out the assumed one."}
+      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
       - {name: save_rate, data_type: double, description: The one in use. A measured rate whose interval reaches 0 counts as 0.}

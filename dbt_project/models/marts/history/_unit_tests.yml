@@ -11,6 +11,7 @@ unit_tests:
           precise,0.25
           far higher,0.25
           useless,0.25
+          small,0.1
       - input: ref('save_rate_estimates')
         format: csv
         rows: |
@@ -19,6 +20,7 @@ unit_tests:
           precise,0.3,0.22,0.38
           far higher,0.6,0.4,0.75
           useless,0.03,-0.15,0.2
+          small,0.1,-0.002,0.19
     expect:
       format: csv
       rows: |
@@ -28,3 +30,4 @@ unit_tests:
         precise,true,0.3
         far higher,true,0.6
         useless,true,0
+        small,false,0.1

@@ -6,9 +6,9 @@ with compared as (
         measured.save_rate as measured_save_rate,
         measured.save_rate_low,
         measured.save_rate_high,
-        -- Known well enough: to within ten points, or well enough to rule the assumption out.
+        -- Known well enough: above 0 and to within ten points, or ruling the assumption out.
         coalesce(
-            measured.save_rate_high - measured.save_rate_low <= 0.2
+            (measured.save_rate_low > 0 and measured.save_rate_high - measured.save_rate_low <= 0.2)
             or assumed.save_rate not between measured.save_rate_low and measured.save_rate_high,
             false
         ) as is_measured
