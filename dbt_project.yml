@@ -57,8 +57,8 @@ vars:
   backtest_rows: 30000
   challenger_rows: 20000
   survival_rows: 4000
-  hazard: {trees: 40, depth: 4, learning_rate: 0.08, min_child_weight: 30, row_sample: 0.8,
-           column_sample: 0.6, half_life_days: 365}
+  hazard: {trees: 24, depth: 5, learning_rate: 0.08, min_child_weight: 60, row_sample: 0.8,
+           column_sample: 0.5, half_life_days: 730}
   xgboost: {trees: 200, depth: 6, learning_rate: 0.1, min_child_weight: 1, row_sample: 0.8,
             column_sample: 0.8}
   forest: {trees: 200, depth: 15, min_split: 10, min_leaf: 5, rows_per_tree: 2000}

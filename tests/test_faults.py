@@ -112,7 +112,7 @@ def test_a_second_run_stops_another_folder_goes_on_and_a_reader_blocks_nothing(
         before = reader.sql("select count(*), max(as_of) from customer_risk").fetchall()
         first = started(orders, out, "Building")
         assert "Another run is using" in churn("run", orders, "--out", out, fails=True)
-        elsewhere = tmp_path / 'l\'été "2" {{ 1 }} [x] #?%'
+        elsewhere = tmp_path / 'l\'été "2" {{ 1 }} [x] #%'
         churn("run", orders, "--out", elsewhere, "--set", "memory_limit=200MB")
         first.communicate()
         assert first.returncode == 0

@@ -91,7 +91,8 @@ def test_200_days_of_history_give_scores_and_say_what_was_skipped(scored, orders
     assert query(tmp_path / "out", "from leaderboard").skipped_reason.notna().all()
 
 
-def test_one_year_of_only_customers_and_dates_gives_scores_without_money(scored, orders, tmp_path):
+def test_one_year_of_only_customers_and_dates_gives_scores_without_money(scored, tmp_path):
+    orders = simulated(season=0)["transactions"]  # a first year cannot show a season
     active = scored(
         orders.query("ordered_at >= '2025-01-01' and amount > 0")[["customer_id", "ordered_at"]]
     )

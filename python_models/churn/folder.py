@@ -83,6 +83,8 @@ class Folder:
 
     def lock(self) -> FileLock:
         """Keeps a second run out. The system releases it if this process dies."""
+        if "?" in str(self.root):
+            raise ChurnError(f"DuckDB cannot write under {self.root}. Choose an --out without `?`.")
         self.refuse_foreign([DATABASE, REPORT, CONTACTS, self.work.name])
         if not (self.history / "format.json").exists():  # history restored from a backup is ours
             self.refuse_foreign([HISTORY])

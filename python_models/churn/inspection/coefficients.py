@@ -29,10 +29,11 @@ def logistic_fits(
     scoring: Mapping[int | None, Scorer], backtested: Scorer | None
 ) -> dict[int | None, LogisticModel]:
     """The fits that made the scores, if they are logistic; else the backtest's."""
-    scorers: Mapping[int | None, Scorer | None]
-    scorers = scoring if isinstance(scoring[None].model, LogisticModel) else {None: backtested}
+    scorers = dict(scoring)
+    if not isinstance(scoring[None].model, LogisticModel):
+        scorers = {None: backtested} if backtested else {}
     return {
-        fold: s.model for fold, s in scorers.items() if s and isinstance(s.model, LogisticModel)
+        fold: s.model for fold, s in scorers.items() if isinstance(s.model, LogisticModel)
     }
 
 

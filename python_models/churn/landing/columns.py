@@ -147,15 +147,14 @@ def order_layout(table: Table, columns: Mapping[str, str | None]) -> Layout:
         _layouts()["orders"],
         _given("orders", columns),
     )
-    source: dict[str, Any]
-    name, source = next(
-        (
-            (name, source)
-            for name, source in _layouts()["sources"].items()
-            if any(set(_words(headers)) <= words for headers in source["recognised_by"])
-        ),
-        (None, {}),
+    sources: dict[str, dict[str, Any]] = _layouts()["sources"]
+    recognised = (
+        name
+        for name, source in sources.items()
+        if any(set(_words(headers)) <= words for headers in source["recognised_by"])
     )
+    name = next(recognised, None)
+    source = sources[name] if name else {}
     found = _matches(table, general["columns"] | source.get("columns", {}), given)
 
     chosen = [[role] for role in _AMOUNT_ROLES if given.get(role)]

@@ -52,10 +52,10 @@ class Encoder(Stored):
         columns: list[tuple[str, str | None]] = []
         for feature in varying(rows, features):
             name = feature.feature
-            levels: Sequence[str | None] = (
-                common_levels(rows[name]) if feature.is_category else [None]
-            )
-            columns += [(name, level) for level in levels]
+            if feature.is_category:
+                columns += [(name, level) for level in common_levels(rows[name])]
+            else:
+                columns.append((name, None))
         return cls(columns=columns)
 
     @property

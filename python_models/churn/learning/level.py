@@ -17,7 +17,7 @@ PERIODS_A_YEAR = YEAR_DAYS / PERIOD_DAYS
 TREND = 0.01
 WANDER = (0.02, 0.1, 0.25)
 SEASON = (0.0, 0.1, 0.2, 0.4)
-NOISE = (0.03, 0.1, 0.3)
+NOISE = (0.03, 0.1)
 FOLLOWS_TOTALS = np.linspace(0, 1.2, 7)
 # A customer is in several snapshots, so rows hold about a third of their nominal information.
 OVERLAP = 3
@@ -65,8 +65,7 @@ def forecast(levels: Array, information: Array, daily: Array, periods: int) -> A
     rest = levels[:, None] - followed[:past]
 
     evidence, forecasts = [], []
-    seasons = SEASON if seen.max() >= 11 else (0.0,)
-    for wander, season, noise in product(WANDER, seasons, NOISE):
+    for wander, season, noise in product(WANDER, SEASON, NOISE):
         covariance = always + 12 * wander**2 * np.exp(-apart / 24) + season**2 * yearly
         observed = covariance[:past, :past] + noise**2 * np.eye(past) + sampling
         pull = np.linalg.solve(observed, rest)

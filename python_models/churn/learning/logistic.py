@@ -11,7 +11,7 @@ MAX_STEPS = 20_000
 
 
 def sigmoid(margin: Floats) -> Floats:
-    return 0.5 * (1 + np.tanh(margin / 2))
+    return np.asarray(0.5 * (1 + np.tanh(margin / 2)))
 
 
 def row_losses(margin: Floats, outcome: Floats) -> Floats:

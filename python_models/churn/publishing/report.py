@@ -50,11 +50,12 @@ def write_report(db: Connection, path: Path) -> None:
     environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
     marts = _read(db)
     charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
+    vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # the stub lacks the default
     page = environment.get_template("report.html").render(
         **marts,
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=vl_convert.javascript_bundle(None).replace("</script", r"<\/script"),
+        vega=vega.replace("</script", r"<\/script"),
     )
     path.write_text(page, encoding="utf-8")
