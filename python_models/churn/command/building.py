@@ -1,5 +1,7 @@
 """Lands the data and runs dbt, saying how far it has got."""
 
+import atexit
+import gc
 import importlib
 import threading
 import time
@@ -71,5 +73,8 @@ class Builder:
 
 @contextmanager
 def building_in(folder: Folder) -> Iterator[Builder]:
+    # dbt makes millions of objects that last. Sweeping them, and again at exit, takes seconds.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     with folder.lock():
         yield Builder(folder)

@@ -32,9 +32,7 @@ def logistic_fits(
     scorers = dict(scoring)
     if not isinstance(scoring[None].model, LogisticModel):
         scorers = {None: backtested} if backtested else {}
-    return {
-        fold: s.model for fold, s in scorers.items() if isinstance(s.model, LogisticModel)
-    }
+    return {fold: s.model for fold, s in scorers.items() if isinstance(s.model, LogisticModel)}
 
 
 def term_table(fits: Mapping[int | None, LogisticModel], features: Sequence[Feature]) -> pa.Table:

@@ -74,7 +74,7 @@ def _publish(
             for name, mart in tables.items():
                 write_parquet(db, mart, drafts / name)
             write_csv(db, "from contact_list", "contact_rank", drafts / CONTACTS)
-            write_report(db, drafts / REPORT)
+            write_report(db, drafts / REPORT, folder.work)
             is_real = scalar(db, "select not is_generated from run_summary")
         if without:
             db.execute("use memory; detach published")
@@ -116,7 +116,7 @@ def publish_audit(session: Connection, checks: pa.Table) -> pa.Table:
         with using(db, drafts / DATABASE):
             db.execute("drop table if exists audit_checks")
             db.from_arrow(checks).create("audit_checks")
-            write_report(db, drafts / REPORT)
+            write_report(db, drafts / REPORT, folder.work)
         _move_into_place(folder, drafts, [DATABASE, REPORT], is_real=False)
     if failed := [check["check_name"] for check in checks.to_pylist() if not check["has_passed"]]:
         raise ChurnError(f"The audit failed: {'; '.join(failed)}. See audit_checks in {DATABASE}.")

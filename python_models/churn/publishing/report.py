@@ -1,12 +1,12 @@
 """Renders report.html from the published marts, and from nothing else."""
 
 import json
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import vl_convert
 import yaml
 
 from churn.sql import Connection, rows
@@ -38,7 +38,20 @@ def _read(db: Connection) -> dict[str, Any]:
     return marts
 
 
-def write_report(db: Connection, path: Path) -> None:
+def _vega(cache: Path) -> str:
+    """The charting library. Bundling it takes as long as scoring a small shop, so it is kept."""
+    kept = cache / f"vega-{version('vl-convert-python')}.js"
+    if not kept.exists():
+        import vl_convert
+
+        bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # the stub lacks the default
+        draft = kept.with_suffix(".draft")
+        draft.write_text(bundle.replace("</script", r"<\/script"), encoding="utf-8")
+        draft.replace(kept)
+    return kept.read_text(encoding="utf-8")
+
+
+def write_report(db: Connection, path: Path, cache: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -50,12 +63,11 @@ def write_report(db: Connection, path: Path) -> None:
     environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
     marts = _read(db)
     charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
-    vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # the stub lacks the default
     page = environment.get_template("report.html").render(
         **marts,
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=vega.replace("</script", r"<\/script"),
+        vega=_vega(cache),
     )
     path.write_text(page, encoding="utf-8")
