@@ -69,6 +69,8 @@ def replays(data: Training) -> Iterator[tuple[int, Training, Training]]:
 
 def judged(past: Training, then: Training) -> Iterator[dict[str, Any]]:
     rows, churned = then.rows, numbers(then.rows, "is_churned")
+    if np.isnan(churned).any():
+        return  # the window reaches into days that the export is missing
     scorer = Scorer.around(HazardModel.fit(past), past)
     ours, _ = scorer.score(rows, past.settings)
     peer = BuyTillYouDie.fit(past)

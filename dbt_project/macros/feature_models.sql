@@ -46,3 +46,15 @@
         when null then null
     end
 {%- endmacro %}
+
+{# A feature column as models take it: a finite 32-bit number, a text or a list. #}
+{% macro as_model_input(column) -%}
+    {%- set cell = column.model ~ '.' ~ adapter.quote(column.name) -%}
+    {%- if column.kind == 'number' -%}
+        case when abs({{ cell }}) < 1e38 then cast({{ cell }} as float) end
+    {%- elif column.kind == 'list' -%}
+        {{ cell }}
+    {%- else -%}
+        cast({{ cell }} as {{ 'float' if column.kind == 'flag' else dbt.type_string() }})
+    {%- endif -%}
+{%- endmacro %}

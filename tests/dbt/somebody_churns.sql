@@ -3,7 +3,9 @@ with problems as (
         case
             when count(labels.is_churned) > 0 and count(case when labels.is_churned then 1 end) = 0
                 then concat(
-                    'Nobody churns: no customer ever went ', max(settings.window_days), ' days without ',
+                    'Nobody churns: no customer ever went ',
+                    max(settings.window_days),
+                    ' days without ',
                     'buying, so there is nothing to learn. Check that the export includes former ',
                     'customers, or choose a shorter window with --set window_days=DAYS.'
                 )

@@ -13,15 +13,30 @@ problems as (
         'seeds/risk_tiers.csv: tier `' || coalesce(risk_tier, '') || '` ' || case
             when coalesce(risk_tier, '') in ('', 'Churned', 'Unscored') or namesakes > 1
                 then 'needs a name of its own. Rename it.'
-            when not coalesce(lower_bound >= 0 and lower_bound < upper_bound and upper_bound <= 1, false)
+            when
+                not coalesce(
+                    lower_bound >= 0 and lower_bound < upper_bound and upper_bound <= 1, false
+                )
                 then 'needs a lower_bound below its upper_bound, both from 0 to 1. Correct them.'
             when excluded_bound is null then 'needs `lower` or `upper` under includes. Choose one.'
             when lower_bound > previous_end
                 then concat('leaves a gap from ', previous_end, ' to ', lower_bound, '. Close it.')
             when lower_bound < previous_end
-                then concat('overlaps another from ', lower_bound, ' to ', previous_end, '. Move a bound.')
+                then
+                    concat(
+                        'overlaps another from ',
+                        lower_bound,
+                        ' to ',
+                        previous_end,
+                        '. Move a bound.'
+                    )
             when (excluded_bound = lower_bound) = (previous_excluded = lower_bound)
-                then concat('and the one below disagree on who has ', lower_bound, '. Give them the same includes.')
+                then
+                    concat(
+                        'and the one below disagree on who has ',
+                        lower_bound,
+                        '. Give them the same includes.'
+                    )
             when tier_rank = 1 and upper_bound < 1
                 then concat('leaves a gap from ', upper_bound, ' to 1. Close it.')
         end as problem
@@ -29,8 +44,14 @@ problems as (
     union all
     select
         concat(
-            'Setting `tier_scheme` is ', tier_scheme, ', which is not in seeds/risk_tiers.csv. Use one of: ',
-            (select string_agg(distinct seed.scheme, ', ' order by seed.scheme) from {{ ref('risk_tiers') }} as seed), '.'
+            'Setting `tier_scheme` is ',
+            tier_scheme,
+            ', which is not in seeds/risk_tiers.csv. Use one of: ',
+            (
+                select string_agg(distinct seed.scheme, ', ' order by seed.scheme)
+                from {{ ref('risk_tiers') }} as seed
+            ),
+            '.'
         ) as problem
     from {{ source('landed', 'settings') }}
     where not exists (select 1 from tiers)

@@ -6,7 +6,11 @@ with settings as (
 main_action as (
     select *
     from {{ ref('action_summary') }}
-    order by capacity is null desc, expected_profit desc nulls last, cost / nullif(save_rate, 0), action
+    order by
+        capacity is null desc,
+        expected_profit desc nulls last,
+        cost / nullif(save_rate, 0) asc,
+        action asc
     limit 1
 ),
 
@@ -16,6 +20,7 @@ valued as (
         outcomes.split,
         coalesce(outcomes.backtest_weight, outcomes.training_weight) as weight,
         outcomes.is_churned,
+        cast(outcomes.is_churned as integer) as outcome,
         outcomes.recency_days,
         scores.churn_probability,
         {{ customer_value('scores') }} as customer_value
@@ -39,7 +44,7 @@ select
     ) as break_even,
     {{ contact_profit('valued.churn_probability', 'valued.customer_value', 'main_action') }}
         as expected_profit,
-    {{ contact_profit('cast(valued.is_churned as integer)', 'valued.customer_value', 'main_action') }}
+    {{ contact_profit('valued.outcome', 'valued.customer_value', 'main_action') }}
         as profit
 from valued
 cross join main_action

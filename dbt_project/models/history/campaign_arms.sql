@@ -11,7 +11,8 @@ select
     avg({{ outcome }}) filter (where {{ is_in }}) as {{ arm }}_{{ name }},
     {%- endfor %}
     -- One more of each outcome keeps a small group that all stayed from looking certain.
-    (sum(retained) filter (where {{ is_in }}) + 1) * (sum(1 - retained) filter (where {{ is_in }}) + 1)
+    (sum(retained) filter (where {{ is_in }}) + 1)
+    * (sum(1 - retained) filter (where {{ is_in }}) + 1)
     / power(count(retained) filter (where {{ is_in }}) + 2, 3) as {{ arm }}_retention_variance,
     var_samp(revenue) filter (where {{ is_in }}) / count(revenue) filter (where {{ is_in }})
         as {{ arm }}_revenue_variance,

@@ -21,7 +21,8 @@ bought as (
         sum(purchases.spend) as revenue
     from {{ ref('purchase_days') }} as purchases
     inner join members on purchases.customer_key = members.customer_key
-    where purchases.purchase_date > members.started_on and purchases.purchase_date <= members.ends_on
+    where
+        purchases.purchase_date > members.started_on and purchases.purchase_date <= members.ends_on
     group by members.campaign, members.customer_key
 ),
 
@@ -35,7 +36,8 @@ judged as (
         case when settings.has_amounts then coalesce(bought.revenue, 0) end as spend
     from members
     cross join settings
-    left join bought on members.campaign = bought.campaign and members.customer_key = bought.customer_key
+    left join bought
+        on members.campaign = bought.campaign and members.customer_key = bought.customer_key
 )
 
 select

@@ -62,8 +62,9 @@ select
     sum(weight * silent) / sum(weight) as actual_rate,
     sum(weight * power(probability - silent, 2)) / sum(weight) as brier,
     case
-        when risk_tier is null then sum(weight * silent * buyers_below)
+        when risk_tier is null then
+            sum(weight * silent * buyers_below)
             / nullif(sum(weight * silent) * sum(weight * (1 - silent)), 0)
     end as roc_auc
 from placed
-group by grouping sets ((as_of, within_days, risk_tier), (as_of, within_days))
+group by as_of, within_days, rollup(risk_tier)

@@ -12,13 +12,13 @@ pooled as (
     select
         action,
         campaign,
-        cast(sum(members) as bigint) as members,
         {%- for arm in ('contacted', 'control') %}
         sum(weight * (1 - {{ arm }}_retention)) as {{ arm }}_churn,
-        sum(weight * weight * {{ arm }}_retention_variance) as {{ arm }}_variance{{ ',' if not loop.last }}
+        sum(weight * weight * {{ arm }}_retention_variance) as {{ arm }}_variance,
         {%- endfor %}
+        cast(sum(members) as bigint) as members
     from weighted
-    group by grouping sets ((action, campaign), (action))
+    group by action, rollup(campaign)
 ),
 
 ratios as (
@@ -26,7 +26,8 @@ ratios as (
         *,
         contacted_churn / control_churn as ratio,
         1.959964 * sqrt(
-            contacted_variance / power(contacted_churn, 2) + control_variance / power(control_churn, 2)
+            contacted_variance / power(contacted_churn, 2)
+            + control_variance / power(control_churn, 2)
         ) as log_margin
     from pooled
     where contacted_churn > 0 and control_churn > 0

@@ -1,6 +1,17 @@
 {% set nodes = listed_nodes(feature_models(), 'features', 'feature_models.sql') %}
 
-with described (position, feature, sentence, kind, unit, phrase, counts_toward, is_model_input, grows_with_time, checksum) as (
+with described (
+    position,
+    feature,
+    sentence,
+    kind,
+    unit,
+    phrase,
+    counts_toward,
+    is_model_input,
+    grows_with_time,
+    checksum
+) as (
     values
     {%- for column in feature_columns() %}
     {%- set docs = nodes[column.model].columns.get(column.name, {}) %}
@@ -24,7 +35,9 @@ with described (position, feature, sentence, kind, unit, phrase, counts_toward, 
 worded as (
     select
         described.*,
-        coalesce(described.sentence, replace(coalesce(attributes.header, described.feature), '_', ' '))
+        coalesce(
+            described.sentence, replace(coalesce(attributes.header, described.feature), '_', ' ')
+        )
             as words
     from described
     left join {{ source('landed', 'attributes') }} as attributes

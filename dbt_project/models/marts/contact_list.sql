@@ -20,4 +20,9 @@ left join {{ ref('stg_contacts') }} as contacts on risk.customer_id = contacts.c
 where
     risk.recommended_action is not null
     -- With no value to go by, everyone who may be contacted is listed, by risk.
-    or (risk.customer_value is null and risk.churn_probability is not null and not risk.do_not_contact and risk.open_campaign is null)
+    or (
+        risk.customer_value is null
+        and risk.churn_probability is not null
+        and not risk.do_not_contact
+        and risk.open_campaign is null
+    )

@@ -11,7 +11,11 @@ with cells as (
     -- A labelled row is scored by the fit that left its fold out, where there is one.
     inner join {{ ref('logistic_coefficients').identifier }} as terms
         on terms.fold is not distinct from case
-            when (select count(fits.fold) > 0 from {{ ref('logistic_coefficients').identifier }} as fits)
+            when
+                (
+                    select count(fits.fold) > 0
+                    from {{ ref('logistic_coefficients').identifier }} as fits
+                )
                 then customers.fold
         end
 ),

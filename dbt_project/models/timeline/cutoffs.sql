@@ -7,7 +7,8 @@ steps as (
     select
         *,
         -- However few cutoffs are asked for, reach back far enough for a backtest.
-        {{ each_integer(0, 'if(is_scoring, 0, max_cutoffs + cast(ceil(window_days / period_days) as integer))') }}
+        {%- set oldest = 'max_cutoffs + cast(ceil(window_days / period_days) as integer)' %}
+        {{ each_integer(0, 'if(is_scoring, 0, ' ~ oldest ~ ')') }}
             as cutoff_index
     from settings
 ),
@@ -44,10 +45,12 @@ select
     least(observed_days, (
         select min({{ days_between('observed.cutoff_date', 'members.started_on') }})
         from (select distinct started_on from {{ ref('campaign_members') }}) as members
-        where {{ days_between('observed.cutoff_date', 'members.started_on') }} >= observed.window_days
+        where
+            {{ days_between('observed.cutoff_date', 'members.started_on') }} >= observed.window_days
     )) as observed_days,
     coalesce(
-        cutoff_index = min(case when observed.observed_days >= window_days then cutoff_index end) over (),
+        cutoff_index
+        = min(case when observed.observed_days >= window_days then cutoff_index end) over (),
         false
     ) as is_backtest
 from observed

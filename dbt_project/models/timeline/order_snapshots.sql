@@ -51,8 +51,10 @@ rates as (
         sizes.is_active,
         cutoffs.cutoff_date,
         cutoffs.is_backtest,
-        least(if(settings.is_scoring, 0, 1), if(sizes.is_active, 1, 0.25) * settings.training_rows
-        / (select count(*) from cutoffs) / sizes.customers) as training_rate,
+        least(
+            if(settings.is_scoring, 0, 1), if(sizes.is_active, 1, 0.25) * settings.training_rows
+            / (select count(all_cutoffs.cutoff_index) from cutoffs as all_cutoffs) / sizes.customers
+        ) as training_rate,
         least(1, if(sizes.is_active, 1, 0.25) * settings.backtest_rows / sizes.customers)
             as backtest_rate
     from (
@@ -77,7 +79,8 @@ drawn as (
     from known
     inner join {{ ref('stg_customers') }} as customers
         on known.customer_key = customers.customer_key
-    inner join rates on known.cutoff_index = rates.cutoff_index and known.is_active = rates.is_active
+    inner join rates
+        on known.cutoff_index = rates.cutoff_index and known.is_active = rates.is_active
 )
 
 select

@@ -1,6 +1,8 @@
 {{ config(materialized='view') }}
 
-{% for name in model_marts() + ['scoring_models', 'survival_model', 'trained_features', 'feature_baselines'] %}
+{% set fitted = ['scoring_models', 'survival_model', 'trained_features', 'feature_baselines'] %}
+
+{% for name in model_marts() + fitted %}
 select '{{ ref(name).identifier }}' as table_name
 {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -1,7 +1,8 @@
 select
     snapshots.snapshot_id,
     cast(ceil(
-        {{ days_between('snapshots.cutoff_date', 'purchases.purchase_date') }} / settings.period_days
+        {{ days_between('snapshots.cutoff_date', 'purchases.purchase_date') }}
+        / settings.period_days
     ) as integer) as period,
     count(*) as purchases,
     sum(purchases.spend) as spend

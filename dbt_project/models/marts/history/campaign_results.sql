@@ -5,9 +5,9 @@ select
     arms.ends_on,
     case
         when arms.is_open then 'open'
-        when retention_gain is null then 'not measurable'
-        when retention_gain_low > 0 then 'kept customers'
-        when retention_gain_high < 0 then 'lost customers'
+        when arms.retention_gain is null then 'not measurable'
+        when arms.retention_gain_low > 0 then 'kept customers'
+        when arms.retention_gain_high < 0 then 'lost customers'
         else 'no effect shown'
     end as verdict,
     arms.contacted,

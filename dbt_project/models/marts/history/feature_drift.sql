@@ -11,7 +11,10 @@ today as (
         count(*) / sum(count(*)) over (partition by cells.feature) as share
     from {{ ref('feature_sample') }} as cells
     left join baselines
-        on cells.feature = baselines.feature and cells.value > baselines.above and cells.value <= baselines.up_to
+        on
+            cells.feature = baselines.feature
+            and cells.value > baselines.above
+            and cells.value <= baselines.up_to
     group by cells.feature, cells.level, baselines.up_to
 ),
 

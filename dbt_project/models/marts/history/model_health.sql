@@ -8,7 +8,8 @@ readings as (
         record.*,
         card.roc_auc as backtest_auc,
         record.within_days = card.window_days as is_whole_window,
-        sqrt(record.predicted_rate * (1 - record.predicted_rate) / record.effective_customers) as noise
+        sqrt(record.predicted_rate * (1 - record.predicted_rate) / record.effective_customers)
+            as noise
     from {{ ref('track_record') }} as record
     inner join card on record.trained_on = card.trained_on
     where record.risk_tier is null
@@ -29,7 +30,13 @@ findings as (
     select
         1000 as position,
         backtest_auc - roc_auc > 0.05 + 4 * noise as is_alarm,
-        concat('Their AUC was ', round(roc_auc, 2), ', against ', round(backtest_auc, 2), ' in the backtest.')
+        concat(
+            'Their AUC was ',
+            round(roc_auc, 2),
+            ', against ',
+            round(backtest_auc, 2),
+            ' in the backtest.'
+        )
             as finding
     from readings
     where is_whole_window and roc_auc + backtest_auc is not null
@@ -38,7 +45,9 @@ findings as (
         2000 as position,
         count(*) > 0 as is_alarm,
         coalesce(
-            'Drifted since training: ' || string_agg(label, '; ' order by stability_index desc, label) || '.',
+            'Drifted since training: '
+            || string_agg(label, '; ' order by stability_index desc, label asc)
+            || '.',
             'No feature has drifted since training.'
         ) as finding
     from {{ ref('feature_drift') }}
@@ -50,7 +59,9 @@ select
     card.trained_on,
     if(bool_or(findings.is_alarm), 'retrain', 'fine') as verdict,
     coalesce(
-        string_agg(findings.finding, ' ' order by findings.position) filter (where findings.is_alarm),
+        string_agg(findings.finding, ' ' order by findings.position) filter (
+            where findings.is_alarm
+        ),
         case when settings.as_of = card.trained_on then 'The model was trained on this day.' end,
         string_agg(findings.finding, ' ' order by findings.position)
     ) as reason

@@ -10,4 +10,8 @@ where
     model_name != 'lapsed'
     -- A point wherever another hundredth of the customers has been flagged.
     and floor(100 * (churners_flagged + stayers_flagged) / (all_churners + all_stayers))
-    > floor(100 * (churners_flagged + stayers_flagged - churners - stayers) / (all_churners + all_stayers))
+    > floor(
+        100
+        * (churners_flagged + stayers_flagged - churners - stayers)
+        / (all_churners + all_stayers)
+    )

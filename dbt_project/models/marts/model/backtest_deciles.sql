@@ -3,7 +3,9 @@ with ranked as (
         model_name,
         probability,
         cast(is_churned as integer) as outcome,
-        ntile(10) over (partition by model_name order by probability desc, snapshot_id asc) as decile
+        ntile(10)
+            over (partition by model_name order by probability desc, snapshot_id asc)
+            as decile
     from {{ ref('predictions') }}
     where split = 'test' and is_active
 )

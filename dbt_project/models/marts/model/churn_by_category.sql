@@ -17,7 +17,8 @@ levels as (
         case when {{ cell }} is not null then 'on record' end
         {%- endif %} as level,
         count(*) as customers,
-        sum(if(is_churned, coalesce(untreated_weight, 1), 0)) / sum(coalesce(untreated_weight, 1)) as churn_rate
+        sum(if(is_churned, coalesce(untreated_weight, 1), 0))
+        / sum(coalesce(untreated_weight, 1)) as churn_rate
     from outcomes
     group by level
     {{ 'union all' if not loop.last }}

@@ -25,7 +25,8 @@ quarters as (
         cohorts.cohort,
         cohorts.customers as cohort_size,
         settings.as_of,
-        {{ each_integer(0, 'cast(' ~ days_between('cohorts.cohort', 'settings.as_of') ~ ' / 89 as integer)') }}
+        {%- set age = days_between('cohorts.cohort', 'settings.as_of') %}
+        {{ each_integer(0, 'cast(' ~ age ~ ' / 89 as integer)') }}
             as quarters_later
     from buyers as cohorts
     cross join {{ source('landed', 'settings') }} as settings
@@ -41,7 +42,8 @@ from quarters
 left join buyers
     on
         quarters.cohort = buyers.cohort
-        and quarters.cohort + 3 * quarters.quarters_later * interval '1' month = buyers.quarter_start
+        and quarters.cohort + 3 * quarters.quarters_later * interval '1' month
+        = buyers.quarter_start
 where
     quarters.cohort + 3 * (quarters.quarters_later + 1) * interval '1' month
     <= {{ add_days('quarters.as_of', 1) }}

@@ -1,5 +1,5 @@
 with ratios as (
-    select unnest(ratios) as ratio from {{ ref('survival_model') }}
+    select unnest(ratios, recursive := true) from {{ ref('survival_model') }}
 )
 
 select
@@ -10,9 +10,9 @@ select
         'level', 'compared_from', 'compared_to', 'hazard_ratio', 'ratio_low', 'ratio_high',
         'p_value', 'proportionality_p_value'
     ) %}
-    ratios.ratio.{{ field }},
+    ratios.{{ field }},
     {%- endfor %}
     -- Many covariates are checked at once, so the usual 5% is shared among them.
-    ratios.ratio.proportionality_p_value >= 0.05 / count(*) over () as is_proportional
+    ratios.proportionality_p_value >= 0.05 / count(*) over () as is_proportional
 from ratios
-inner join {{ ref('feature_catalog') }} as catalog on ratios.ratio.feature = catalog.feature
+inner join {{ ref('feature_catalog') }} as catalog on ratios.feature = catalog.feature

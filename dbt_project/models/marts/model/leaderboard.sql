@@ -14,9 +14,17 @@ select
     metrics.test_customers,
     metrics.roc_auc,
     {#- least() skips a null, so an unknown margin needs its own case. #}
-    case when metrics.roc_auc_margin is not null then greatest(0, metrics.roc_auc - metrics.roc_auc_margin) end
+    case
+        when
+            metrics.roc_auc_margin is not null
+            then greatest(0, metrics.roc_auc - metrics.roc_auc_margin)
+    end
         as roc_auc_low,
-    case when metrics.roc_auc_margin is not null then least(1, metrics.roc_auc + metrics.roc_auc_margin) end
+    case
+        when
+            metrics.roc_auc_margin is not null
+            then least(1, metrics.roc_auc + metrics.roc_auc_margin)
+    end
         as roc_auc_high,
     case
         when models.is_scoring_model then null

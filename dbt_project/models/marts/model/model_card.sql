@@ -8,8 +8,10 @@ select
         from {{ ref('trained_features') }} as catalog
         where catalog.is_model_input
     ) as features,
-    (select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs where cutoffs.is_backtest)
-        as backtest_date,
+    (
+        select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs
+        where cutoffs.is_backtest
+    ) as backtest_date,
     leaderboard.roc_auc,
     leaderboard.brier,
     leaderboard.predicted_churn_rate,

@@ -3,8 +3,10 @@ with contacts as (
         *,
         row_number() over (order by recency_days desc, snapshot_id asc) as silence_rank,
         count(case when expected_profit > 0 then 1 end) over () as worth_contacting,
-        (select max(curve.threshold) from {{ ref('profit_curve') }} as curve where curve.is_best)
-            as best_threshold
+        (
+            select max(curve.threshold) from {{ ref('profit_curve') }} as curve
+            where curve.is_best
+        ) as best_threshold
     from {{ ref('backtest_contacts') }}
     where split = 'test'
 ),

@@ -12,7 +12,9 @@ repeated as (
     cross join settings
     where
         history.days_ago < settings.window_days
-        and history.snapshot_id in (select scores.snapshot_id from {{ ref('backtest_scores') }} as scores)
+        and history.snapshot_id in (
+            select scores.snapshot_id from {{ ref('backtest_scores') }} as scores
+        )
     group by history.snapshot_id
 ),
 
