@@ -47,9 +47,7 @@ def revenue(orders: pd.DataFrame, out: Path, day: pd.Timestamp) -> None:
     }
     print(f"{len(active):,} active customers spent {actual.sum():,.0f}")
     for name, forecast in forecasts.items():
-        print(
-            f"{name:26} error {np.abs(forecast - actual).mean():8,.0f}  total {forecast.sum():12,.0f}"
-        )
+        print(f"{name:26} error {abs(forecast - actual).mean():,.0f}, total {forecast.sum():,.0f}")
 
 
 def track_record(orders: pd.DataFrame, out: Path) -> None:

@@ -95,7 +95,7 @@ def test_reasons_come_from_the_model_that_made_the_score(demo):
 
     topics = by_topic(explained, features)
     leading = np.array(topics.features)[topics.effects.argmax(axis=1)]
-    late = published[published.is_riskier_than_typical & (leading == "recency_days")].dropna(
+    late = published[published.reasons_raise_risk & (leading == "recency_days")].dropna(
         subset="mean_gap_days"
     )
     late = late.query("recency_days > 1")

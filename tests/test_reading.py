@@ -15,7 +15,9 @@ from hypothesis import strategies as st
 from churn.command.main import main
 from churn.landing.amounts import read_numbers
 from churn.landing.dates import read_dates
-from helpers import churn
+from churn.landing.land import land
+from churn.settings import project_defaults, validated
+from helpers import ROOT, churn
 
 CLEAN = (
     "customer_id,ordered_at,amount\n007,2024-01-13,1200.50\n7,2024-02-01,20\n007,2024-03-05,-10\n"
@@ -69,6 +71,8 @@ SAME_ORDERS = {
     "tax and shipping": "customer,date,total,tax,shipping\n007,2024-01-13,1305.50,100,5\n7,2024-02-01,22,2,\n007,2024-03-05,-11,1,\n",
     "failed orders": "customer,date,amount,status\n007,2024-01-13,1200.5,paid\n7,2024-02-01,20,paid\n7,2024-03-05,-10,\n8,2024-04-01,9,Failed\n",
     "guests": "customer id,email,date,amount\n0,A@x.com,2024-01-13,1200.5\n7,b@x.com,2024-02-01,20\n,a@X.com,2024-03-05,-10\n0,,2024-03-06,99\n",
+    "statuses in words": "customer,date,amount (USD),status\n007,2024-01-13,1200.5,Partially refunded\n7,2024-02-01,10,paid\n7,2024-02-01,5,Refunded\n8,2024-04-01,9,Payment Failed\n8,2024-04-02,9,wc-cancelled\n",
+    "a refund with its tax": "customer,date,subtotal,refunded amount\n007,2024-01-13,1210.5,0\n7,2024-02-01,100,118\n",
     "stray dates": CLEAN + "9,1900-01-01,5\n9,2099-12-31,5\n",
     "undated refunds": "customer,date,amount,refunded amount\n007,2024-01-13,1200.5,10\n7,2024-02-01,20,0\n",
     "total repeated on lines": "order id,customer,date,order total\n1,007,2024-01-13,1200.5\n1,007,2024-01-13,1200.5\n2,7,2024-02-01,10\n",
@@ -157,6 +161,29 @@ def test_one_mistyped_future_date_is_not_the_as_of(file):
     lines = [f"{at % 50},{date(2024, 1, 1) + timedelta(at // 2)}" for at in range(600)]
     orders = file("\n".join(["customer,date", *lines, "7,2025-01-15"]))
     assert check(orders)["last_day"] == "2024-10-26"
+
+
+def test_a_total_on_every_line_counts_once_under_any_header(file):
+    lines = [f"{order},a,2024-01-13,{10 + order}" for order in range(20) for _ in range(2)]
+    assert check(file("\n".join(["order id,customer,date,amount", *lines])))["net_amount"] == 390
+
+
+def test_nested_json_and_stripes_cents(file):
+    order = '{"customer": {"id": 7, "email": "a@x.com"}, "created_at": "2024-01-13", "total_price": "5"}'
+    assert check(file(order, "a.jsonl"))["inputs"][0]["columns"]["customer_id"] == "customer.id"
+    charge = '{"object": "charge", "livemode": true, "customer": "cus_1", "created": 1705150000, "amount": 1250}'
+    assert check(file(charge, "b.jsonl"))["net_amount"] == 12.5
+
+
+def test_a_customer_file_joins_by_email_and_its_refusals_are_opt_outs(file):
+    orders = file("email,date\nA@x.com,2024-01-13\n")
+    people = file("Customer ID,Email,Accepts Email Marketing\n1,a@x.com,no\n", "people.csv")
+    defaults = project_defaults(ROOT)
+    with duckdb.connect() as db:
+        land(db, validated(defaults, {"transactions": str(orders), "customers": str(people)}))
+        assert db.sql(
+            "select customer_id from landed.contacts where do_not_contact"
+        ).fetchall() == [("a@x.com",)]
 
 
 def test_several_currencies_add_up_at_the_given_rates(file):

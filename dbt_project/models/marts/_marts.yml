@@ -7,7 +7,7 @@ models:
       - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label. Null once churned."}
       - {name: risk_tier, data_type: varchar, description: The tier. `Churned` for those already gone; `Unscored` where no model could score them.}
       - {name: risk_percentile, data_type: double, description: The percentage of active customers whose risk is no higher.}
-      - &is_riskier_than_typical {name: is_riskier_than_typical, data_type: boolean, description: "Whether the reasons push the risk up, or down."}
+      - &reasons_raise_risk {name: reasons_raise_risk, data_type: boolean, description: "Whether the reasons push the risk up, or down."}
       - &reason_1 {name: reason_1, data_type: varchar, description: "The strongest reason, from the model that made the score."}
       - &reason_2 {name: reason_2, data_type: varchar, description: The second reason.}
       - &reason_3 {name: reason_3, data_type: varchar, description: The third reason.}
@@ -87,7 +87,7 @@ models:
       - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label."}
       - *risk_tier
       - *customer_value
-      - *is_riskier_than_typical
+      - *reasons_raise_risk
       - *reason_1
       - *reason_2
       - *reason_3

@@ -11,7 +11,7 @@ select
     risk.churn_probability,
     risk.risk_tier,
     risk.customer_value,
-    risk.is_riskier_than_typical,
+    risk.reasons_raise_risk,
     risk.reason_1,
     risk.reason_2,
     risk.reason_3

@@ -28,7 +28,7 @@ select
     customers.churn_probability,
     coalesce(tiers.risk_tier, if(customers.has_churned, 'Churned', 'Unscored')) as risk_tier,
     customers.risk_percentile,
-    {%- for column in ('is_riskier_than_typical', 'reason_1', 'reason_2', 'reason_3') %}
+    {%- for column in ('reasons_raise_risk', 'reason_1', 'reason_2', 'reason_3') %}
     case when not customers.has_churned then scores.{{ column }} end as {{ column }},
     {%- endfor %}
     plan.action as recommended_action,

@@ -37,6 +37,11 @@ def check(given: Mapping[str, Any]) -> dict[str, Any]:
             calendar = calendar_of(db, settings, file)
             if not settings.label:
                 require_history(calendar, settings.window_days, file)
+                if facts["customers"] == facts["purchase_days"]:
+                    facts["obstacle"] = (
+                        "Nobody buys twice. If the id is one per order, name another with "
+                        "--column customer_id=HEADER."
+                    )
                 facts |= {
                     "missing_days": calendar.holes,
                     "abilities": abilities(calendar, settings.window_days),

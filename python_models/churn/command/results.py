@@ -35,6 +35,7 @@ def summary(folder: Folder) -> str:
                 "data_account",
                 "model_health",
                 "track_record",
+                "campaign_results",
             )
         }
         return render("summary", run=rows(db, "from run_summary")[0], folder=folder.root, **marts)

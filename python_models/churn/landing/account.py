@@ -66,8 +66,10 @@ def record_set_aside(
         roles = [role for role in UNREADABLE[worst["reason"]] if role in cells.headers]
         column = f" in `{cells.headers[roles[0]]}`" if roles else ""
         example = f": '{worst['first_value'][:60]}'" if worst["first_value"] else ""
+        hint = " A label is 0 or 1, yes or no, or true or false." if roles == ["label"] else ""
         raise ChurnError(
             f"{worst['first_file']}: {worst['rows']:,} of {account.rows_read:,} rows have "
-            f"{worst['reason']}{column}, first in row {worst['first_row']}{example}. Correct them, "
+            f"{worst['reason']}{column}, first in row {worst['first_row']}{example}.{hint} "
+            "Correct them, "
             "name another column with --column, or raise max_unreadable_share to skip them."
         )

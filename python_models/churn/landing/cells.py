@@ -29,6 +29,10 @@ def word(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
 
 
+def words_of(text: str) -> list[str]:
+    return [word(part) for part in re.findall(r"[^\W_]+", text)[:12]]
+
+
 @dataclass
 class Cells:
     db: Connection
@@ -87,7 +91,13 @@ class Cells:
         )
 
     def customer(self) -> str:
-        return f"coalesce({self.identifier('customer_id')}, {self.identifier('email')})"
+        """The id; or the email, where there is no id or the order log knows only the email."""
+        given, email = self.identifier("customer_id"), self.identifier("email")
+        if not {"customer_id", "email"} <= self.types.keys():
+            return f"coalesce({given}, {email})"
+        known = "(select customer_id from landed.transactions)"
+        by_email = f"{email} in {known} and {given} not in {known}"
+        return f"if({by_email}, {email}, coalesce({given}, {email}))"
 
     def mapped(self, column: str, meaning: Callable[[str], object], kind: str = "boolean") -> str:
         if column not in self.types:
@@ -145,7 +155,7 @@ class Cells:
             return None
         rates = {code.upper(): rate for code, rate in self.settings.currency_rates.items()}
         if found - rates.keys():
-            example = ", ".join(f"{code}: {rates.get(code, 1)}" for code in sorted(found))
+            example = ", ".join(f"{code}: {rates.get(code, 'RATE')}" for code in sorted(found))
             raise ChurnError(
                 f"{self.where(column)} has amounts in {', '.join(sorted(found))}, which cannot be "
                 f"added up. Give one unit's worth of each: --set 'currency_rates={{{example}}}'"

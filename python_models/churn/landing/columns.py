@@ -1,18 +1,21 @@
 """Decides which column plays which role, from layouts.yml and the user's `columns` setting."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import combinations
 from typing import Any
 
 import yaml
 
 from churn.errors import ChurnError
-from churn.landing.cells import word
+from churn.landing.cells import word, words_of
 from churn.landing.files import HeaderScore, Table
 
 _AMOUNT_ROLES = {"amount": (), "total": ("tax", "shipping", "tip"), "unit_price": ()}
+_CURRENCY_SUFFIX = re.compile(r"(?i)[ _(\[]+(usd|eur|gbp|cad|aud|nzd|chf|sek|inr|[$€£])[)\]]?$")
 
 
 @cache
@@ -73,7 +76,17 @@ class Layout:
     positions: dict[str, int]
     not_sales: frozenset[str] = frozenset()
     returns: frozenset[str] = frozenset()
+    refunds: frozenset[str] = frozenset()
     may_repeat_amount: bool = False
+    unit: float = 1
+
+    def meaning_of_status(self, text: str) -> str | None:
+        """A status counts by any run of its words: `Payment failed`, `wc-checkout-draft`."""
+        words = words_of(text)
+        if {"not", "partial", "partially"} & set(words):
+            return None
+        runs = {"".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2)}
+        return "void" if runs & self.not_sales else "refunded" if runs & self.refunds else None
 
     @property
     def amount_role(self) -> str | None:
@@ -88,7 +101,7 @@ def _matches(
 ) -> dict[str, list[int]]:
     found = {role: [position_of(table, h, "--column")] for role, h in given.items() if h}
     taken = {positions[0] for positions in found.values()}
-    words = _words(table.headers)
+    words = _words(_CURRENCY_SUFFIX.sub("", header) for header in table.headers)
     for role in roles:
         if role not in given:
             groups = (
@@ -172,5 +185,7 @@ def order_layout(table: Table, columns: Mapping[str, str | None]) -> Layout:
         positions=positions,
         not_sales=frozenset(_words([*general["not_sales"], *source.get("not_sales", [])])),
         returns=frozenset(_words(general["returns"])),
+        refunds=frozenset(_words(general["refunded"])),
+        unit=source.get("unit", 1),
         may_repeat_amount=amount_header in _words(general["order_level"]),
     )

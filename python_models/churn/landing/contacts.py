@@ -1,18 +1,19 @@
 """Emails, names and opt-outs. They reach the contact list and never a model."""
 
-from churn.landing.cells import Cells
+from churn.landing.cells import NO, Cells, word
 from churn.sql import Connection, render
 
-CONTACT_ROLES = {"email", "name", "first_name", "last_name", "do_not_contact"}
+CONTACT_ROLES = {"email", "name", "first_name", "last_name", "do_not_contact", "accepts_marketing"}
 
 
 def contact_columns(cells: Cells) -> dict[str, str]:
     email = cells.text("email")
     parts = f"concat_ws(' ', {cells.text('first_name')}, {cells.text('last_name')})"
+    declined = cells.mapped("accepts_marketing", lambda text: word(text) in NO)
     return {
         "email": f"case when contains({email}, '@') then lower({email}) end",
         "name": f"coalesce({cells.text('name')}, nullif({parts}, ''))",
-        "do_not_contact": cells.opted_out("do_not_contact"),
+        "do_not_contact": f"({cells.opted_out('do_not_contact')} or {declined})",
     }
 
 

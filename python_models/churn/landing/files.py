@@ -116,18 +116,24 @@ class Delimited(Table):
 
 
 class JsonLines(Table):
+    """An object within a record gives columns such as `customer.id`."""
+
     def __init__(self, db: Connection, path: Path) -> None:
         super().__init__(db, path)
-        self.source = f"{_exactly(path)}, hive_partitioning = false"
-        keys = f"select distinct unnest(json_keys(json)) from read_json_objects({self.source})"
-        self.headers = sorted(key for (key,) in db.execute(keys).fetchall())
+        self.source = f"read_json_objects({_exactly(path)}, hive_partitioning = false)"
+        self.keys = [
+            keys for (keys,) in db.execute(render("json_keys", source=self.source)).fetchall()
+        ]
+        self.headers = [".".join(keys) for keys in self.keys]
 
     def _select(self, columns: Mapping[str, int]) -> str:
-        keys = {name: literal(self.headers[position]) for name, position in columns.items()}
-        types = ", ".join(f"{key}: 'varchar'" for key in dict.fromkeys(keys.values()))
-        listed = ", ".join(f'record[{key}] as "{name}"' for name, key in keys.items())
-        read = f"read_json({self.source}, columns = {{{types}}}) as record"
-        return self._stored(f"select {listed}, false as is_ragged from {read}", 1)
+        def pointer(keys: list[str]) -> str:
+            return literal("".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys))
+
+        pointers = ", ".join(pointer(self.keys[position]) for position in columns.values())
+        listed = ", ".join(f'cells[{at}] as "{name}"' for at, name in enumerate(columns, 1))
+        read = f"select json_extract_string(json, [{pointers}]) as cells from {self.source}"
+        return self._stored(f"select {listed}, false as is_ragged from ({read})", 1)
 
 
 class Typed(Table):

@@ -16,8 +16,8 @@ from churn.settings import Reading
 from churn.sql import Connection, render, rows
 
 FEWEST_PER_CLASS = 10
-_CHURNED = YES | {"churned", "churn", "cancelled", "canceled", "left", "lost"}
-_STAYED = NO | {"active", "stayed", "retained"}
+_CHURNED = YES | {"churned", "churn", "cancelled", "canceled", "left", "lost", "attrited", "exited"}
+_STAYED = NO | {"active", "stayed", "retained", "existing"}
 _SOUNDS_LIKE_THE_ANSWER = re.compile("churn|cancel|terminat|exit|attrit|closed|closure|leav")
 
 
@@ -29,7 +29,8 @@ def _roles(table: Table, settings: Reading) -> dict[str, int]:
 
 
 def _label(text: str) -> bool | None:
-    return word(text) in _CHURNED if word(text) in _CHURNED | _STAYED and "-" not in text else None
+    said = word(text).removesuffix("customer")
+    return said in _CHURNED if said in _CHURNED | _STAYED and "-" not in text else None
 
 
 def _row_id(cells: Cells, attributes: list[Attribute], account: Account) -> dict[str, str]:

@@ -11,7 +11,8 @@ orders:
   amount_from: [[amount], [total], [unit_price]]
   not_sales:
     [failed, failure, void, voided, cancelled, canceled, declined, rejected, expired, draft,
-     deleted, abandoned, fraud, test, storniert]
+     deleted, abandoned, fraud, test, storniert, pending payment, unpaid, trash]
+  refunded: [refunded, returned]
   returns: [refund, return, returned, credit note, credit memo, chargeback]
   # Headers whose value may be repeated on every line of an order.
   order_level:
@@ -19,9 +20,10 @@ orders:
      order total amount, subtotal, order subtotal, invoice total, total paid]
   columns:
     customer_id: &customer_id
+      - customer unique id
       - customer id
       - [customer number, customer no, customer nr, customer key, customer code, customer ref,
-         customer unique id, cust id, cust no, client id, client number, client no, buyer id,
+         cust id, cust no, client id, client number, client no, buyer id,
          shopper id, member id, donor id, subscriber id, kundennummer, kunden id]
       - [user id, account id, account number, contact id]
       - [customer, client, cust, buyer, user, member, kunde]
@@ -33,6 +35,8 @@ orders:
     first_name: &first_name [first name, billing first name, customer firstname]
     last_name: &last_name [last name, billing last name, customer lastname, surname]
     do_not_contact: &do_not_contact [do not contact, [opt out, opted out, unsubscribed]]
+    accepts_marketing: &accepts_marketing
+      [accepts marketing, accepts email marketing, marketing opt in, marketing consent]
     ordered_at:
       - ordered at
       - [order date, order datetime, order date time, order timestamp, date ordered, ordered on,
@@ -41,7 +45,8 @@ orders:
          invoice date, sale date, sales date, placed at, order placed, order created at,
          bestelldatum]
       - [date, datetime, timestamp, day, datum, fecha]
-      - [created at, created, created date, date created, created on, order time, transaction time]
+      - [created at, created, created date, date created, date created gmt, created on,
+         order time, transaction time]
       - [paid at, paid date, date paid, payment date, processed at]
     amount:
       - amount
@@ -49,7 +54,7 @@ orders:
          revenue, sales, sales amount, sale amount, purchase amount, transaction amount, spend,
          betrag, umsatz]
       - [subtotal, order subtotal]
-      - value
+      - [value, payment value]
     total:
       - [total, order total, grand total, total amount, total price, order amount, order value,
          order total amount, invoice total, total paid, amount paid, gross amount]
@@ -92,12 +97,19 @@ sources:
       quantity: [lineitem quantity]
       product_id: [lineitem sku, lineitem name]
       channel: [source]
+  Stripe API:
+    recognised_by: [[object, livemode, amount], [object, amount refunded, created]]
+    unit: 0.01  # its amounts are in cents
+    columns: {ordered_at: [created], order_id: [id], email: [receipt email, billing details email], row_type: []}
   Stripe:
     recognised_by: [[id, created date utc, amount], [id, created utc, amount], [id, amount refunded, captured]]
     not_sales: [incomplete, blocked, uncaptured, requires payment method, requires action,
                 requires confirmation, requires capture]
     columns:
       ordered_at: [created date utc, created utc, created]
+      amount: [converted amount, amount]
+      refunded: [converted amount refunded, amount refunded]
+      currency: [converted currency, currency]
       order_id: [id]
       name: [customer name, card name]
   Square:
@@ -115,11 +127,10 @@ sources:
       - [order total amount, order date]
       - [order number, email billing]
     amount_from: [[total], [amount], [unit_price]]
-    not_sales: [pending, pending payment, checkout draft, auto draft, trash, wc pending, wc failed,
-                wc cancelled, wc checkout draft]
+    not_sales: [pending]
     columns:
       customer_id: [customer id, customer user id, customer user, user id]
-      email: [customer email, billing email, email billing, customer user email]
+      email: [billing email, email billing, customer email, customer user email]
       first_name: [billing first name, first name billing]
       last_name: [billing last name, last name billing]
       total: [order total, order total amount]
@@ -133,7 +144,6 @@ sources:
                     [increment id, grand total]]
     # Its subtotal is before discounts, so the total is better where tax can be taken off.
     amount_from: [[total, tax], [amount], [total]]
-    not_sales: [pending payment, suspected fraud]
     columns:
       ordered_at: [purchase date, created at]
       order_id: [increment id, id]
@@ -151,6 +161,7 @@ customers:
     first_name: *first_name
     last_name: *last_name
     do_not_contact: *do_not_contact
+    accepts_marketing: *accepts_marketing
     valid_from: [valid from, [effective from, effective date, as of, as of date]]
 
 events:

@@ -43,7 +43,7 @@ def _customer_id(cells: Cells, tables: Sequence[Table]) -> str:
     return cells.identifier("customer_id", _GUESTS if has_guests else ())
 
 
-def _money(cells: Cells, role: str | None) -> dict[str, str]:
+def _money(cells: Cells, role: str | None, unit: float) -> dict[str, str]:
     money = {name: cells.number(name) for name in ("refunded", "discount")}
     money["amount"] = given = cells.number(role or "amount")
     if role == "total":
@@ -55,6 +55,8 @@ def _money(cells: Cells, role: str | None) -> dict[str, str]:
     if role == "unit_price" and "quantity" in cells.types:
         money["amount"] = f"{money['amount']} * {quantity}"
     rate = cells.exchange_rate(role) if role else None
+    if unit != 1:
+        rate = f"{rate or 1} * {unit}"
     scaled = {name: f"({sql}) * {rate}" if rate else sql for name, sql in money.items()}
     typed = {name: f"try_cast({sql} as decimal(18, 4))" for name, sql in scaled.items()}
     return typed | {"quantity": quantity}
@@ -63,10 +65,10 @@ def _money(cells: Cells, role: str | None) -> dict[str, str]:
 def _columns(
     cells: Cells, tables: Sequence[Table], layout: Layout, role: str | None
 ) -> dict[str, str]:
-    is_void = cells.mapped("status", lambda text: word(text) in layout.not_sales)
+    status = cells.mapped("status", layout.meaning_of_status, "varchar")
     is_cancelled = cells.opted_out("cancelled_at")
     first_cell = f"rtrim(lower({cells.text('customer_id')}), ':')"
-    day, money = cells.day("ordered_at"), _money(cells, role)
+    day, money = cells.day("ordered_at"), _money(cells, role, layout.unit)
     return {
         "given_id": _customer_id(cells, tables),
         "order_date": day,
@@ -80,7 +82,8 @@ def _columns(
         **money,
         **{name: cells.text(name) for name in ("order_id", "product_id", "category", "channel")},
         **contact_columns(cells),
-        "is_void": f"coalesce({is_void} or {is_cancelled}, false)",
+        "is_void": f"coalesce({status} = 'void' or {is_cancelled}, false)",
+        "is_refunded": f"{status} = 'refunded'",
         "is_return": cells.mapped("row_type", lambda text: word(text) in layout.returns),
         "is_caption": f"if({day} is null, {first_cell} in {_CAPTIONS}, false)",
     }
@@ -93,6 +96,37 @@ def _set_strays_aside(db: Connection) -> None:
         first, last = ordinary_range(dict(per_day))
         if (first, last) != (per_day[0][0], per_day[-1][0]):
             db.execute(render("stray_dates", first=first, last=last))
+
+
+def _repeats_amount(cells: Cells, layout: Layout) -> bool:
+    """Whether an order's total stands on each of its lines. The first rows can rule it out."""
+    if layout.amount_role in (None, "unit_price"):
+        return False
+    amount = cells.text(str(layout.amount_role))
+    if rows(cells.db, render("repeats_amount", amount=amount, limit=50_000))[0]["differs"]:
+        return False
+    (found,) = rows(cells.db, render("repeats_amount", amount=amount, limit=None))
+    # Under a header that does not say so, it takes more than a shop with a few prices would show.
+    return not found["differs"] and found["totals"] >= (1 if layout.may_repeat_amount else 10)
+
+
+def _undated_refunds(cells: Cells, layout: Layout, account: Account) -> Decimal:
+    if not {"refunded", "status"} & cells.types.keys():
+        return Decimal(0)
+    has_column = "refunded" in cells.types
+    query = render("undated_refunds", has_column=has_column, is_per_order=layout.may_repeat_amount)
+    if refunds := Decimal(scalar(cells.db, query)):
+        account.notes.append(
+            f"Refunds in `{cells.headers['refunded' if has_column else 'status']}` have no date, "
+            "so they count in the net amount and in no feature."
+        )
+    return refunds
+
+
+def _note_statuses(cells: Cells, layout: Layout, account: Account) -> None:
+    found = sorted(cells.distinct(cells.text("status"))) if "status" in cells.types else []
+    if sales := [text[:30] for text in found if layout.meaning_of_status(text) != "void"]:
+        account.notes.append(f"Statuses that count as sales: {', '.join(sales[:20])}.")
 
 
 def land_orders(db: Connection, settings: Reading) -> LandedOrders:
@@ -121,11 +155,7 @@ def land_orders(db: Connection, settings: Reading) -> LandedOrders:
             "No amounts, so every row is a purchase. Name them with --column amount=HEADER."
         )
     has_orders = role is not None and "order_id" in cells.types
-    repeats_amount = bool(
-        has_orders
-        and layout.may_repeat_amount
-        and scalar(db, render("repeats_amount", amount=cells.text(role or "amount")))
-    )
+    repeats_amount = has_orders and _repeats_amount(cells, layout)
     if repeats_amount:
         account.notes.append("Each order's total is repeated on its lines, and counts once.")
 
@@ -149,13 +179,6 @@ def land_orders(db: Connection, settings: Reading) -> LandedOrders:
     if account.rows_read < scalar(db, "select count(*) from raw"):
         record_set_aside(db, account, tables, cells, "judged_lines")
 
-    kept = "(from judged_lines where problem is null)"
     land_contacts(db, cells, "judged_lines", newest="order_date", priority=2)
-    refunds = Decimal(0)
-    if "refunded" in cells.types:
-        refunds = scalar(db, f"select coalesce(sum(abs(refunded)), 0) from {kept}")
-        account.notes.append(
-            f"Refunds in `{headers['refunded']}` have no date, so they count in the net amount "
-            "and in no feature."
-        )
-    return LandedOrders(account, refunds)
+    _note_statuses(cells, layout, account)
+    return LandedOrders(account, _undated_refunds(cells, layout, account))

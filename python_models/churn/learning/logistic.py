@@ -20,7 +20,7 @@ def row_losses(margin: Floats, outcome: Floats) -> Floats:
 
 def _penalised(penalty: float, size: int) -> Floats:
     """The design's first column is the intercept, which is not penalised."""
-    return np.r_[0, np.full(size - 1, penalty)].astype(np.float64)
+    return penalty * (np.arange(size) > 0).astype(np.float64)
 
 
 def loss(

@@ -48,11 +48,13 @@ def _phrases(feature: Feature, rows: pa.Table, chosen: Array) -> tuple[list[str]
 
 
 def top_reasons(
-    explained: Explained, rows: pa.Table, features: Sequence[Feature]
+    explained: Explained, chances: Array, rows: pa.Table, features: Sequence[Feature]
 ) -> dict[str, pa.Array]:
-    """Reasons push the way the customer differs from the typical one: riskier, or safer."""
+    """Reasons for risk, if it is above the typical or above a half; else reasons for safety."""
     topics = by_topic(explained, features)
-    is_riskier = topics.effects.sum(axis=1) > 0
+    is_riskier = (topics.effects.sum(axis=1) > 0) | (
+        (chances > 0.5) & (topics.effects.max(axis=1) > 0)
+    )
     push = np.where(is_riskier[:, None], topics.effects, -topics.effects)
     strongest = np.argsort(-push, axis=1, kind="stable")[:, :REASONS]
     strongest[np.take_along_axis(push, strongest, axis=1) <= 0] = -1
@@ -68,7 +70,7 @@ def top_reasons(
             phrases += its_phrases
     words = pa.array(phrases, pa.string())
     return {
-        "is_riskier_than_typical": pa.array(is_riskier),
+        "reasons_raise_risk": pa.array(is_riskier),
         **{
             f"reason_{n + 1}": words.take(pa.array(code, mask=code < 0))
             for n, code in enumerate(codes.T)

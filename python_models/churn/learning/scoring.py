@@ -36,7 +36,7 @@ SCORES_SCHEMA = pa.schema(
         "snapshot_id": pa.int64(),
         **dict.fromkeys(_FIGURES, pa.float64()),
         "purchase_probabilities": pa.list_(pa.float64()),
-        "is_riskier_than_typical": pa.bool_(),
+        "reasons_raise_risk": pa.bool_(),
         **dict.fromkeys(("reason_1", "reason_2", "reason_3"), pa.string()),
     }
 )
@@ -90,7 +90,7 @@ def score(
                 figures, explained = scorer.score(its_rows, settings)
                 if cox and not settings.label:
                     figures["one_year_survival"] = cox.survival(its_rows, 365)
-                reasons = top_reasons(explained, its_rows, features)
+                reasons = top_reasons(explained, figures["churn_probability"], its_rows, features)
                 scored.append(_table(its_rows, {**figures, **reasons}, SCORES_SCHEMA))
         return scored
 

@@ -14,7 +14,7 @@ models:
       - {name: expected_revenue_year, description: Expected revenue within a year.}
       - {name: revenue_if_retained, description: "Expected revenue within a year, if they do not churn."}
       - {name: purchase_probabilities, description: The chance of a purchase within each of the horizons.}
-      - {name: is_riskier_than_typical, description: "Whether the reasons push the risk up, or down."}
+      - {name: reasons_raise_risk, description: "Whether the reasons push the risk up, or down."}
       - {name: reason_1, description: "The strongest reason, from the model that made the score."}
       - {name: reason_2, description: The second reason.}
       - {name: reason_3, description: The third reason.}

@@ -1,14 +1,7 @@
 -- Rows of a customers file or a labelled table, typed, with the `problem` that keeps them out.
 create or replace temp table customer_rows as
 with typed as (
-    select
-        raw.file_number,
-        raw.file_row,
-        raw.is_ragged,
-        {%- for name, expression in columns.items() %}
-        {{ expression }} as {{ name }},
-        {%- endfor %}
-    from {{ source }}
+    {% include 'typed_cells.sql' %}
 )
 
 select

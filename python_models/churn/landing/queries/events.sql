@@ -1,13 +1,6 @@
 create or replace temp view event_rows as
 with typed as (
-    select
-        raw.file_number,
-        raw.file_row,
-        raw.is_ragged,
-        {%- for name, expression in columns.items() %}
-        {{ expression }} as {{ name }},
-        {%- endfor %}
-    from {{ source }}
+    {% include 'typed_cells.sql' %}
 )
 
 select

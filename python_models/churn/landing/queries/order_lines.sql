@@ -1,14 +1,7 @@
 -- Every row of the order log, typed, with the `problem` that keeps it out, if any.
 create or replace temp view order_lines as
 with typed as (
-    select
-        raw.file_number,
-        raw.file_row,
-        raw.is_ragged,
-        {%- for name, expression in columns.items() %}
-        {{ expression }} as {{ name }},
-        {%- endfor %}
-    from {{ source }}
+    {% include 'typed_cells.sql' %}
 ),
 
 identified as (

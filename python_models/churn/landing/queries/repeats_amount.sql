@@ -1,8 +1,8 @@
--- True where every order of several lines shows one and the same amount on all of them.
-select bool_and(is_same)
+-- Among orders of several lines: whether any shows two amounts, and how many amounts they show.
+select coalesce(bool_or(lowest <> highest), false) as differs, count(distinct lowest) as totals
 from (
-    select min({{ amount }}) = max({{ amount }}) as is_same
-    from raw
+    select min({{ amount }}) as lowest, max({{ amount }}) as highest
+    from (from raw {% if limit %}limit {{ limit }}{% endif %}) as raw
     where order_id is not null
     group by file_number, order_id, ordered_at
     having count({{ amount }}) > 1

@@ -23,7 +23,7 @@ select
     (facts ->> 'purpose') = 'replay' as is_replayed,
     list_filter([
         if(exists (from landed.account where input = 'customers') and not is_labelled, 'customers', null),
-        if(exists (from landed.account where detail like 'do_not_contact: %'), 'do_not_contact', null),
+        if(exists (from landed.account where detail similar to '(do_not_contact|accepts_marketing): .*'), 'do_not_contact', null),
         if(exists (from landed.account where input = 'events'), 'events', null),
         {%- for column in ('amount', 'category', 'channel', 'discount') %}
         if(exists (from landed.transactions where {{ column }} is not null), '{{ column }}', null),

@@ -30,7 +30,7 @@ function contactList(table) {
   const contacts = report.contacts.map((contact) => ({
     ...contact,
     reasons:
-      (contact.is_riskier_than_typical ? "▲ " : "▼ ") +
+      (contact.reasons_raise_risk ? "▲ " : "▼ ") +
       [contact.reason_1, contact.reason_2, contact.reason_3].filter(Boolean).join(" · "),
   }));
   const formats = {
