@@ -25,16 +25,15 @@ table = pandas.get_dummies(pandas.read_csv(sys.argv[1], index_col="customer_id")
 sklearn.ensemble.RandomForestClassifier().fit(table.drop(columns="churned"), table.churned)
 """
 SUBSCRIBERS = """
-select
+select *, (random() < 1 / (1 + exp(1 + tenure / 30 - if(contract = 'monthly', 1, 0))))::int churned
+from (select
     'S' || range as customer_id,
     (random() * 70)::integer as tenure,
     if(random() < 0.05, null, round(20 + random() * 90, 2)) as charge,
     (random() * 5)::integer as tickets,
     ['monthly', 'yearly', 'two years'][1 + floor(random() * 3)::integer] as contract,
-    ['card', 'bank', 'cheque'][1 + floor(random() * 3)::integer] as payment,
-    (random() < 1 / (1 + exp(1 + tenure / 30 - tickets / 4 - if(contract = 'monthly', 1, 0))))::int
-        as churned
-from range(1000000)
+    ['card', 'bank', 'cheque'][1 + floor(random() * 3)::integer] as payment
+from range(1000000))
 """
 
 

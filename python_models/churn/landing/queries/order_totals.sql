@@ -1,7 +1,7 @@
 select
-    count(distinct customer_id) filter (is_purchase) as customers,
-    count(distinct (customer_id, order_date)) filter (is_purchase) as purchase_days,
-    min(order_date) filter (is_purchase) as first_day,
-    max(order_date) filter (is_purchase) as last_day,
-    sum(amount)::double as net_amount
-from landed.transactions
+    count(distinct customer_id) as customers,
+    count(*) as purchase_days,
+    min(order_date) as first_day,
+    max(order_date) as last_day,
+    (select sum(amount)::double from landed.transactions) as net_amount
+from (select distinct customer_id, order_date from landed.transactions where is_purchase)
