@@ -19,7 +19,7 @@ function drawChart(element) {
     ],
   };
   // `ast` interprets expressions, which the page's security policy would not let Vega compile.
-  const options = { config: report.charts.style, actions: false, renderer: "svg", ast: true, logLevel: 1 };
+  const options = { config: report.charts.style, actions: false, renderer: "svg", ast: true };
   return vegaEmbed(element, whole, options);
 }
 
