@@ -94,9 +94,11 @@ def score(
                 scored.append(_table(its_rows, {**figures, **reasons}, SCORES_SCHEMA))
         return scored
 
+    # A row's last digits depend on its place in a batch, so the order is fixed.
+    reader = snapshots.order("snapshot_id").to_arrow_reader(BATCH_ROWS)
     # joblib draws batches only as workers come free.
     workers = Parallel(n_jobs=-1, prefer="threads")
-    batches = workers(map(delayed(score_batch), snapshots.to_arrow_reader(BATCH_ROWS)))
+    batches = workers(map(delayed(score_batch), reader))
     return pa.concat_tables([SCORES_SCHEMA.empty_table(), *chain.from_iterable(batches)])
 
 
