@@ -19,7 +19,8 @@ readings as (
 findings as (
     select
         within_days as position,
-        abs(predicted_rate - actual_rate) > 0.05 + 2 * noise as is_alarm,
+        -- A fresh model misses the rate by 3 points on average, so this allows 2.5 times that.
+        abs(predicted_rate - actual_rate) > 0.075 + 2 * noise as is_alarm,
         concat(
             'Of the customers scored on ', as_of, ', ', cast(100 * predicted_rate as integer),
             '% were expected to stay away for ', within_days, ' days, and ',
