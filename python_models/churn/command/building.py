@@ -15,6 +15,7 @@ import click
 from churn import project
 from churn.folder import Folder
 from churn.preparation import Purpose, prepare
+from churn.publishing import vega
 
 _SELECTORS: dict[Purpose, str] = {
     "train": "job",
@@ -63,6 +64,8 @@ class Builder:
 
         if ready.dropped:
             self.say(f"Unlike the last run, this one is without: {', '.join(ready.dropped)}")
+
+        vega.bundle_meanwhile(self.folder.work)  # dbt parses on one core
 
         from churn import dbt_bridge
 

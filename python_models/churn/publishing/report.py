@@ -1,7 +1,6 @@
 """Renders report.html from the published marts, and from nothing else."""
 
 import json
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import jinja2
 import yaml
 
+from churn.publishing import vega
 from churn.sql import Connection, rows
 from churn.templating import FILTERS
 
@@ -38,19 +38,6 @@ def _read(db: Connection) -> dict[str, Any]:
     return marts
 
 
-def _vega(cache: Path) -> str:
-    """The charting library. Bundling it takes as long as scoring a small shop, so it is kept."""
-    kept = cache / f"vega-{version('vl-convert-python')}.js"
-    if not kept.exists():
-        import vl_convert
-
-        bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # the stub lacks the default
-        draft = kept.with_suffix(".draft")
-        draft.write_text(bundle.replace("</script", r"<\/script"), encoding="utf-8")
-        draft.replace(kept)
-    return kept.read_text(encoding="utf-8")
-
-
 def write_report(db: Connection, path: Path, cache: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -68,6 +55,6 @@ def write_report(db: Connection, path: Path, cache: Path) -> None:
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=_vega(cache),
+        vega=vega.script(cache),
     )
     path.write_text(page, encoding="utf-8")
