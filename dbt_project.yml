@@ -53,9 +53,9 @@ vars:
   seed: 42
   class_weights: false
   max_cutoffs: 36  # past cutoffs to learn from, 30 days apart
-  training_rows: 150000  # snapshots of active customers, over all past cutoffs
-  backtest_rows: 30000
-  challenger_rows: 20000
+  training_rows: 100000  # snapshots of active customers, over all past cutoffs
+  backtest_rows: 20000
+  challenger_rows: 12000
   survival_rows: 4000
   hazard: {trees: 24, depth: 5, learning_rate: 0.08, min_child_weight: 60, row_sample: 0.8,
            column_sample: 0.5, half_life_days: 730}

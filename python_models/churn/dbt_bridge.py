@@ -77,6 +77,20 @@ def _cause(message: str) -> str:
     return message.strip()
 
 
+def _options(project: Path, folder: Folder, own_vars: dict[str, Any]) -> list[str]:
+    return [
+        *("--project-dir", str(project), "--profiles-dir", str(project)),
+        *("--target-path", str(folder.work / "target"), "--log-path", str(folder.work / "logs")),
+        *("--vars", json.dumps({**own_vars, "out": "."}, default=str), "--no-write-json"),
+        *("--log-level", "none", "--log-level-file", "info"),
+    ]
+
+
+def parse(project: Path, folder: Folder) -> None:
+    """Fills dbt's cache of the parsed project. The build reports any error."""
+    dbtRunner().invoke(["parse", *_options(project, folder, {})])
+
+
 def build(
     project: Path, folder: Folder, ready: Prepared, selector: str, on_step: Callable[[str], None]
 ) -> None:
@@ -87,13 +101,7 @@ def build(
             data: Any = event.data
             on_step(data.node_info.node_name)
 
-    arguments = [
-        *("build", "--project-dir", str(project), "--profiles-dir", str(project)),
-        *("--target-path", str(folder.work / "target"), "--log-path", str(folder.work / "logs")),
-        *("--vars", json.dumps({**ready.own_vars, "out": "."}, default=str), "--no-write-json"),
-        *("--log-level", "none", "--log-level-file", "info"),
-        *("--selector", selector),
-    ]
+    arguments = ["build", *_options(project, folder, ready.own_vars), "--selector", selector]
     _prepared[folder] = ready.settings
     # Working from the folder keeps its name out of dbt's Jinja and URL parsing.
     with contextlib.chdir(folder.root):

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import importlib
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -53,8 +52,15 @@ class Builder:
         if "transactions" in given:
             self.say("Reading the data")
         root = project.enclosing() or project.shipped()
-        # Large files take long enough to land that dbt can load meanwhile.
-        loader = threading.Timer(0.5, importlib.import_module, ["churn.dbt_bridge"])
+
+        def load_dbt() -> None:
+            from churn import dbt_bridge
+
+            if not loader.finished.is_set():
+                dbt_bridge.parse(root, self.folder)
+
+        # Large files take long enough to land that dbt can load and parse meanwhile.
+        loader = threading.Timer(0.5, load_dbt)
         loader.start()
         try:
             ready = prepare(self.folder, root, given, purpose)
