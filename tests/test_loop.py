@@ -58,7 +58,12 @@ def test_two_years_month_by_month(tmp_path, monkeypatch):
     days = pd.date_range(end="2025-12-31", periods=25, freq="30D")
     for month, day in enumerate(days):
         export = saved(orders[orders.ordered_at <= day], tmp_path / "orders.parquet")
-        command("score" if month % 12 else "run", export, f"--set=window_days={WINDOW}")
+        command(
+            "score" if month % 12 else "run",
+            export,
+            f"--set=window_days={WINDOW}",
+            "--set=training_rows=150000",
+        )
         health = one(out, "from model_health")
         assert health.verdict == "fine", (day, health.reason)
         if month < 22:
