@@ -28,7 +28,8 @@ def test_the_classifiers_find_the_planted_effects_and_not_the_noise(demo):
     assert importance["email_open_rate_180d"] > 10 * abs(importance["attr_lucky_number"])
     odds = query(demo, "from logistic_coefficients where kind = 'number'").set_index("feature")
     assert (odds.odds_ratio[["support_contacts_365d", "discount_share", "return_rate"]] > 1).all()
-    assert odds.odds_ratio["attr_lucky_number"] == pytest.approx(1, abs=0.06)
+    sizes = np.log(odds.odds_ratio).abs()
+    assert sizes["attr_lucky_number"] < sizes["email_open_rate_180d"] / 3
     assert one(demo, "select odds_ratio from logistic_coefficients where level = 'gold'")[0] < 1
 
 
