@@ -25,7 +25,14 @@ def orders(shop_tables, tmp_path):
 def started(orders, out, until):
     command = [BIN / "churn", "run", orders, "--out", out]
     process = subprocess.Popen(
-        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # a background shell ignores it
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
     )
     assert any(until in line for line in process.stdout)
     return process
@@ -74,7 +81,7 @@ def test_kills_and_ctrl_c_at_any_stage_lose_nothing(shop, out, orders):
         ("features", 0),
         ("Scoring", 0.5),
         ("Choosing", 1.2),
-        ("Publishing", 0.3),
+        ("Publishing", 0.1),
     ]
     stops = [
         *((*stage, signal.SIGKILL) for stage in stages),
