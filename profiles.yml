@@ -9,3 +9,20 @@ churn:
       plugins:
         # Validates the settings and lands the data before the first model runs.
         - module: churn.dbt_bridge
+
+    # `--target spark`. See docs/spark.md.
+    spark:
+      type: churn_spark
+      method: session
+      host: "{{ env_var('CHURN_SPARK_MASTER', 'local[*]') }}"
+      schema: "{{ env_var('CHURN_SPARK_SCHEMA', 'churn') }}"
+      out: "{{ var('out', 'warehouse/spark') }}"
+      threads: 4
+      server_side_parameters:
+        spark.driver.memory: 2g
+        spark.sql.session.timeZone: UTC  # the shop's; it decides which day a timestamp is on
+        spark.log.level: ERROR
+        spark.ui.enabled: "false"
+        spark.ui.showConsoleProgress: "false"
+        # Otherwise every task opens 200 shuffle files, which is most of a small model's time.
+        spark.shuffle.sort.bypassMergeThreshold: "1"

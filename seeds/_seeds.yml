@@ -3,7 +3,7 @@ seeds:
   - name: risk_tiers
     description: Tier schemes. The setting `tier_scheme` picks one; it must cover 0 to 1 exactly once.
     config:
-      column_types: {scheme: text, tier: text, lower_bound: text, upper_bound: text, includes: text, action: text}
+      column_types: {scheme: string, tier: string, lower_bound: string, upper_bound: string, includes: string, action: string}
     columns:
       - {name: scheme, description: The scheme's name.}
       - {name: tier, description: The tier's name.}
@@ -15,7 +15,7 @@ seeds:
   - name: interventions
     description: What can be done for a customer. The save rates are assumptions.
     config:
-      column_types: {action: text, cost: text, save_rate: text, capacity: text}
+      column_types: {action: string, cost: string, save_rate: string, capacity: string}
     columns:
       - {name: action, description: The action's name.}
       - {name: cost, description: What one contact costs.}

@@ -177,7 +177,7 @@ def test_history_of_format_1_opens_whole(tmp_path):
         )
         assert runs.risk_history(db, past).df().as_of.nunique() == 2
         none = db.sql(typed_rows(readings.TYPES, []))
-        assert set(readings.track_record(db, none, past).df().within_days) == {30, 180}
+        assert set(readings.track_record(db, none, past).to_pandas().within_days) == {30, 180}
         assert campaigns.members_so_far(db, db.table("landed.settings")).df().is_control.any()
 
 

@@ -33,7 +33,7 @@ def test_the_plan_is_within_a_percent_of_an_exact_solvers(seed):
     ]
     exact = -milp(-profits, constraints=limits, integrality=1, bounds=(0, 1)).fun
 
-    ends = np.r_[0, run_ends(stakes, costs, rates, capacities, budget)]
+    ends = np.r_[0, run_ends(stakes, np.ones(count, int), costs, rates, capacities, budget)]
     sums = np.array([stakes[a:b].sum() for a, b in itertools.pairwise(ends)])
     assert np.diff(ends) @ costs <= budget
     assert (np.diff(ends) <= capacities).all()

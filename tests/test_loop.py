@@ -130,7 +130,7 @@ def test_the_interval_covers_the_planted_save_rate_19_times_in_20(tmp_path):
             db.execute(
                 f"create view run_summary as select date '{start.date()}' as as_of, "
                 f"{WINDOW} as window_days, "
-                "false as is_labelled, '{}' as all_settings;"
+                "false as is_labelled, json_object('seed', 1) as all_settings;"
                 "create view action_summary as select 'Call' as action, 1.0::double as cost"
             )
             campaigns.record(db, store, str(seed), campaigns.draw(db, store, str(seed), 0.3))

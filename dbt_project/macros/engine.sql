@@ -1,4 +1,4 @@
-{# The few things that SQL engines spell differently. #}
+{# The few things that DuckDB and Spark spell differently. #}
 
 {% macro days_between(earlier, later) -%}
     {{ return(adapter.dispatch('days_between', 'churn')(earlier, later)) }}
@@ -8,21 +8,60 @@
     cast({{ later }} - {{ earlier }} as integer)
 {%- endmacro %}
 
-{% macro add_days(day, days) -%}
-    {{ return(adapter.dispatch('add_days', 'churn')(day, days)) }}
+{% macro spark__days_between(earlier, later) -%}
+    datediff({{ later }}, {{ earlier }})
 {%- endmacro %}
 
-{% macro duckdb__add_days(day, days) -%}
-    ({{ day }} + cast({{ days }} as integer))
-{%- endmacro %}
-
-{# One row for each integer from first to last, both included. #}
+{# One row for each integer from first to last, both included. It must be a whole column. #}
 {% macro each_integer(first, last) -%}
     {{ return(adapter.dispatch('each_integer', 'churn')(first, last)) }}
 {%- endmacro %}
 
 {% macro duckdb__each_integer(first, last) -%}
     cast(unnest(generate_series({{ first }}, {{ last }})) as integer)
+{%- endmacro %}
+
+{% macro spark__each_integer(first, last) -%}
+    explode(sequence({{ first }}, {{ last }}))
+{%- endmacro %}
+
+{# One row for each position in lists of the same length, given as `column='list'`. #}
+{% macro each_item() -%}
+    {{ return(adapter.dispatch('each_item', 'churn')(kwargs)) }}
+{%- endmacro %}
+
+{% macro duckdb__each_item(lists) -%}
+    {% for name, list in lists.items() %}unnest({{ list }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro spark__each_item(lists) -%}
+    inline(arrays_zip({{ lists.values() | join(', ') }})) as ({{ lists | join(', ') }})
+{%- endmacro %}
+
+{# A group's values as a list, in order. #}
+{% macro list_of(value, order_by) -%}
+    {{ return(adapter.dispatch('list_of', 'churn')(value, order_by)) }}
+{%- endmacro %}
+
+{% macro duckdb__list_of(value, order_by) -%}
+    array_agg({{ value }} order by {{ order_by }})
+{%- endmacro %}
+
+{% macro spark__list_of(value, order_by) -%}
+    sort_array(array_agg(struct({{ order_by }} as place, {{ value }} as item))).item
+{%- endmacro %}
+
+{# A group's texts as one text, in order. #}
+{% macro joined(text, separator, order_by) -%}
+    {{ return(adapter.dispatch('joined', 'churn')(text, quoted(separator), order_by)) }}
+{%- endmacro %}
+
+{% macro duckdb__joined(text, separator, order_by) -%}
+    string_agg({{ text }}, {{ separator }} order by {{ order_by }})
+{%- endmacro %}
+
+{% macro spark__joined(text, separator, order_by) -%}
+    string_agg({{ text }}, {{ separator }}) within group (order by {{ order_by }})
 {%- endmacro %}
 
 {# A repeatable number in [0, 1) for a text, from MD5, which no engine or version changes. #}
@@ -34,6 +73,10 @@
     cast(concat('0x', left(md5({{ text }}), 8)) as bigint) / 4294967296
 {%- endmacro %}
 
+{% macro spark__stable_fraction(text) -%}
+    cast(conv(left(md5({{ text }}), 8), 16, 10) as bigint) / 4294967296
+{%- endmacro %}
+
 {# A condition that stops the build with the user's sentence, on any row that has one. #}
 {% macro fail_on(problem) -%}
     {{ return(adapter.dispatch('fail_on', 'churn')(problem)) }}
@@ -43,6 +86,19 @@
     case when {{ problem }} is not null then error({{ problem }}) else false end
 {%- endmacro %}
 
+{% macro spark__fail_on(problem) -%}
+    if({{ problem }} is null, false, raise_error('ChurnError: ' || {{ problem }} || '\n\n'))
+{%- endmacro %}
+
+{# Any text as a literal. #}
 {% macro quoted(text) -%}
-    {{ 'null' if text is none else dbt.string_literal(dbt.escape_single_quotes(text | string)) }}
+    {{ return('cast(null as string)' if text is none else adapter.dispatch('quoted', 'churn')(text | string)) }}
+{%- endmacro %}
+
+{% macro duckdb__quoted(text) -%}
+    '{{ text.replace("'", "''") }}'
+{%- endmacro %}
+
+{% macro spark__quoted(text) -%}
+    '{{ text.replace('\\', '\\\\').replace("'", "\\'") }}'
 {%- endmacro %}

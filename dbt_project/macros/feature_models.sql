@@ -26,9 +26,9 @@
                 {{ refuse("Feature `" ~ column.name ~ "` in " ~ name ~ " is a " ~ type
                     ~ ". Make it a number, such as days ago.") }}
             {% endif %}
-            {% set kind = 'list' if type.endswith('[]')
+            {% set kind = 'list' if type.endswith('[]') or type.startswith('ARRAY')
                 else 'flag' if type == 'BOOLEAN'
-                else 'category' if type.startswith(('VARCHAR', 'ENUM'))
+                else 'category' if type.startswith(('VARCHAR', 'STRING', 'ENUM'))
                 else 'number' %}
             {% do found.update({column.name: {'name': column.name, 'model': name, 'kind': kind}}) %}
         {% endfor %}
@@ -41,20 +41,33 @@
     case {{ name }}
         {%- for column in feature_columns() if column.kind.replace('flag', 'number') == kind %}
         when {{ quoted(column.name) }}
-            then cast({{ rows }}.{{ adapter.quote(column.name) }} as {{ 'double' if kind == 'number' else dbt.type_string() }})
+            then cast({{ rows }}.{{ adapter.quote(column.name) }} as {{ 'double' if kind == 'number' else 'string' }})
         {%- endfor %}
         when null then null
     end
+{%- endmacro %}
+
+{# These snapshots with all their features. #}
+{% macro features_of(snapshots) -%}
+select
+    {%- for column in feature_columns() %}
+    {{ as_model_input(column) }} as {{ adapter.quote(column.name) }},
+    {%- endfor %}
+    snapshots.*
+from {{ snapshots }} as snapshots
+{%- for name in feature_models() %}
+left join {{ ref(name) }} as {{ name }} on snapshots.snapshot_id = {{ name }}.snapshot_id
+{%- endfor %}
 {%- endmacro %}
 
 {# A feature column as models take it: a finite 32-bit number, a text or a list. #}
 {% macro as_model_input(column) -%}
     {%- set cell = column.model ~ '.' ~ adapter.quote(column.name) -%}
     {%- if column.kind == 'number' -%}
-        case when abs({{ cell }}) < 1e38 then cast({{ cell }} as float) end
+        case when abs({{ cell }}) < 1e38 then cast(cast({{ cell }} as double) as float) end
     {%- elif column.kind == 'list' -%}
         {{ cell }}
     {%- else -%}
-        cast({{ cell }} as {{ 'float' if column.kind == 'flag' else dbt.type_string() }})
+        cast({{ cell }} as {{ 'float' if column.kind == 'flag' else 'string' }})
     {%- endif -%}
 {%- endmacro %}

@@ -1,3 +1,7 @@
+{% macro add_days(day, days) -%}
+    ({{ day }} + cast({{ days }} as integer))
+{%- endmacro %}
+
 {# The one place that decides what a snapshot may see: its customer's rows up to and including
    the cutoff day, which is `days_ago` 0. #}
 {% macro history_of(relation, day, columns) -%}

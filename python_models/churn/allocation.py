@@ -15,13 +15,16 @@ SCHEMA = pa.schema({"action": pa.string(), "first_rank": pa.int64(), "last_rank"
 
 
 def run_ends(
-    stakes: Array, costs: Array, save_rates: Array, capacities: Array, budget: float
+    stakes: Array, sizes: Array, costs: Array, save_rates: Array, capacities: Array, budget: float
 ) -> Array:
-    """Each action's last rank. Stakes and save rates are sorted from high to low."""
-    count, actions = len(stakes), len(costs)
+    """Each action's last rank. Stakes and save rates are sorted from high to low.
+
+    `sizes` says how many customers have each stake.
+    """
+    count, actions = int(sizes.sum()), len(costs)
     unit = max(float(stakes.mean()), 1e-9)
     stakes = stakes / unit
-    total = np.r_[0, np.cumsum(stakes)]
+    starts, total = (np.r_[0, np.cumsum(values)] for values in (sizes, stakes * sizes))
     # The unknowns: each run's end, then the sum of the stakes up to it.
     lengths = np.eye(actions) - np.eye(actions, k=-1)
     objective = np.r_[costs / unit @ lengths, -(save_rates @ lengths)]
@@ -33,9 +36,10 @@ def run_ends(
     # The sum of stakes is concave in the rank, so tangents bound it. More are added until they fit.
     touches = np.unique(np.geomspace(1, count, 60).astype(np.int64) - 1)
     while True:
-        slopes = np.kron(np.eye(actions), stakes[touches, None])
+        steps = np.searchsorted(starts, touches, "right") - 1
+        slopes = np.kron(np.eye(actions), stakes[steps, None])
         sums = np.kron(np.eye(actions), np.ones((len(touches), 1)))
-        heights = np.tile(total[touches] - stakes[touches] * touches, actions)
+        heights = np.tile(total[steps] - stakes[steps] * starts[steps], actions)
         tangents = LinearConstraint(np.hstack([-slopes, sums]), -np.inf, heights)
         best = milp(
             objective,
@@ -51,14 +55,16 @@ def run_ends(
         touches = more
 
 
-def allocate(stakes: pa.Table, interventions: pa.Table, budget: float | None) -> pa.Table:
-    amounts = -np.sort(-stakes["stake"].drop_null().to_numpy())
-    if not len(amounts):
+def allocate(steps: pa.Table, interventions: pa.Table, budget: float | None) -> pa.Table:
+    if not len(steps):
         return SCHEMA.empty_table()
+    steps = steps.sort_by([("stake", "descending")])
+    stakes, sizes = (steps[name].to_numpy() for name in ("stake", "customers"))
     actions = interventions.sort_by(
         [("save_rate", "descending"), ("cost", "ascending"), ("action", "ascending")]
     )
     costs, save_rates = (actions[name].to_numpy() for name in ("cost", "save_rate"))
-    capacities = actions["capacity"].fill_null(len(amounts)).to_numpy()
-    ends = run_ends(amounts, costs, save_rates, capacities, np.inf if budget is None else budget)
+    capacities = actions["capacity"].fill_null(int(sizes.sum())).to_numpy()
+    most = np.inf if budget is None else budget
+    ends = run_ends(stakes, sizes, costs, save_rates, capacities, most)
     return pa.table([actions["action"], np.r_[0, ends[:-1]] + 1, ends], schema=SCHEMA)

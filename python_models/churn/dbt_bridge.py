@@ -1,17 +1,23 @@
-"""The one module that imports dbt: it starts a build, and prepares the folder for any build."""
+"""The library's one use of dbt: it starts a build, and prepares the folder for any build."""
 
 import contextlib
 import json
+import os
 import re
 import shutil
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.factory import load_plugin
 from dbt.cli.main import dbtRunner
+from dbt.config.profile import Profile, read_profile
+from dbt.config.renderer import ProfileRenderer
 from dbt.flags import get_flags
+from dbt_common.context import set_invocation_context
 from dbt_common.events.base_types import EventMsg
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
@@ -20,12 +26,15 @@ from filelock import FileLock
 from churn.errors import ChurnError
 from churn.folder import Folder
 from churn.landing.land import configure
-from churn.preparation import Prepared, Purpose, prepare
+from churn.preparation import Prepared, prepare
 from churn.settings import Settings
+from churn.settling import Purpose
 
 # The folders that are ready for a build in this process, and the locks that plain dbt holds.
 _prepared: dict[Folder, Settings] = {}
 _locks: list[FileLock] = []
+_refusals: list[str] = []
+_preparing = threading.Lock()
 
 
 def _purpose(flags: Any) -> Purpose:
@@ -36,29 +45,50 @@ def _purpose(flags: Any) -> Purpose:
     return "rebuild" if flags.SELECT or flags.SELECTOR not in (None, "job") else "train"
 
 
-class Plugin(BasePlugin):
-    """dbt-duckdb calls this around its first connection, before any model runs."""
-
-    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:  # noqa: ARG002
-        self.folder = Folder.of_working_file(creds.path)
-        if self.folder in _prepared:
-            return
+def prepared(folder: Folder) -> Settings:
+    """Both adapters call this as they connect, before any model runs."""
+    with _preparing:
+        if folder in _prepared:
+            return _prepared[folder]
+        if _refusals:  # dbt connects again as it stops
+            raise DbtRuntimeError(_refusals[0])
         flags: Any = get_flags()  # type: ignore[no-untyped-call]
         given = {name: value for name, value in flags.VARS.items() if name != "out"}
         try:
-            _locks.append(self.folder.lock())
-            ready = prepare(self.folder, Path(flags.PROJECT_DIR).resolve(), given, _purpose(flags))
+            _locks.append(folder.lock())
+            ready = prepare(folder, Path(flags.PROJECT_DIR).resolve(), given, _purpose(flags))
+            if ready.subset:
+                shutil.rmtree(ready.subset.root)
+                raise ChurnError(
+                    "The file holds only some of the customers. Use `churn score FILE`."
+                )
         except ChurnError as error:
+            _refusals.append(str(error))
             raise DbtRuntimeError(str(error)) from None
-        if ready.subset:
-            shutil.rmtree(ready.subset.root)
-            raise DbtRuntimeError(
-                "The file holds only some of the customers. Use `churn score FILE`."
-            )
-        _prepared[self.folder] = ready.settings
+        return _prepared.setdefault(folder, ready.settings)
+
+
+def spark_folder(project: Path, root: Path) -> Folder:
+    """With the cluster and the schema that profiles.yml names."""
+    set_invocation_context(os.environ)
+    try:
+        _, target = Profile.render_profile(
+            read_profile(str(project)), "churn", "spark", ProfileRenderer()
+        )
+        del target["threads"]
+        credentials: Any = load_plugin(target.pop("type"))
+        folder: Folder = credentials.from_dict(target).folder(root)
+    except (ImportError, DbtRuntimeError) as error:
+        raise ChurnError(str(error)) from None
+    return folder
+
+
+class Plugin(BasePlugin):
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:  # noqa: ARG002
+        self.settings = prepared(Folder.of_working_file(creds.path))
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        configure(conn, _prepared[self.folder])
+        configure(conn, self.settings)
         conn.execute("set global preserve_insertion_order = false")
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
@@ -80,6 +110,7 @@ def _cause(message: str) -> str:
 def _options(project: Path, folder: Folder, own_vars: dict[str, Any]) -> list[str]:
     return [
         *("--project-dir", str(project), "--profiles-dir", str(project)),
+        *("--target", folder.target),
         *("--target-path", str(folder.work / "target"), "--log-path", str(folder.work / "logs")),
         *("--vars", json.dumps({**own_vars, "out": "."}, default=str), "--no-write-json"),
         *("--log-level", "none", "--log-level-file", "info"),

@@ -4,14 +4,11 @@ import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
 from filelock import FileLock, Timeout
 
 from churn.errors import ChurnError
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 DATABASE, REPORT, CONTACTS, PARQUET = "churn.duckdb", "report.html", "contacts.csv", "parquet"
 HISTORY, CAMPAIGNS, SUBSET = "history", "campaigns", "subset.csv"
@@ -19,16 +16,23 @@ HISTORY, CAMPAIGNS, SUBSET = "history", "campaigns", "subset.csv"
 
 @dataclass(frozen=True)
 class Folder:
+    target: ClassVar[str] = "duckdb"
+    last_published: ClassVar[str] = DATABASE
+
     root: Path
 
     @classmethod
     def of_working_file(cls, path: str) -> "Folder":
         return cls(Path(path).resolve().parent.parent)
 
-    @classmethod
-    def of(cls, db: "DuckDBPyConnection") -> "Folder":
-        query = "select path from duckdb_databases() where database_name = current_database()"
-        return cls.of_working_file(db.execute(query).fetchall()[0][0])
+    @property
+    def results(self) -> str:
+        return f"{self.root}: {REPORT}, {DATABASE}, {CONTACTS} and {PARQUET}/"
+
+    @property
+    def for_subset(self) -> "Folder":
+        """Where a file with only some of the customers is scored."""
+        return Folder(self.work / "subset")
 
     @property
     def history(self) -> Path:
@@ -56,8 +60,23 @@ class Folder:
         return list(self._record()["files"])
 
     @property
+    def used_target(self) -> str | None:
+        """The engine that has built here, if any has."""
+        return str(self._record().get("target", Folder.target)) if self.claimed else None
+
+    @property
+    def has_results(self) -> bool:
+        return (self.root / self.last_published).exists()
+
+    @property
     def has_real_results(self) -> bool:
-        return bool(self._record()["has_real_results"]) and (self.root / DATABASE).exists()
+        return bool(self._record()["has_real_results"]) and self.has_results
+
+    def require_results(self) -> None:
+        if not self.has_results:
+            raise ChurnError(
+                f"There are no results in {self.root}. Use `churn run FILE` first, or --out."
+            )
 
     def refuse_foreign(self, names: list[str]) -> None:
         ours = self.claimed
@@ -75,6 +94,7 @@ class Folder:
         claimed = {
             "files": sorted({*record["files"], *names}),
             "has_real_results": self.has_real_results or real_results,
+            "target": self.target,
         }
         if claimed != record:
             draft = self._marker.with_suffix(".draft")
@@ -85,6 +105,11 @@ class Folder:
         """Keeps a second run out. The system releases it if this process dies."""
         if "?" in str(self.root):
             raise ChurnError(f"DuckDB cannot write under {self.root}. Choose an --out without `?`.")
+        if self.used_target not in (None, self.target):
+            raise ChurnError(
+                f"{self.root} holds the results of the target {self.used_target}. "
+                f"Choose another folder for {self.target} with --out."
+            )
         self.refuse_foreign([DATABASE, REPORT, CONTACTS, self.work.name])
         if not (self.history / "format.json").exists():  # history restored from a backup is ours
             self.refuse_foreign([HISTORY])

@@ -2,7 +2,7 @@
 
 import codecs
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -22,6 +22,11 @@ from churn.errors import ChurnError
 
 # Cutoffs are this far apart, and the hazard model looks ahead in steps of this length.
 PERIOD_DAYS = 30
+
+
+def reach_days(window_days: int, horizons: Iterable[int]) -> int:
+    """How far ahead a model forecasts: a year at least, for a customer's value."""
+    return max(365, window_days, *horizons)
 
 
 def _as_list(value: Any) -> Any:

@@ -48,7 +48,7 @@ problems as (
             tier_scheme,
             ', which is not in seeds/risk_tiers.csv. Use one of: ',
             (
-                select string_agg(distinct seed.scheme, ', ' order by seed.scheme)
+                select {{ joined('distinct seed.scheme', ', ', 'seed.scheme') }}
                 from {{ ref('risk_tiers') }} as seed
             ),
             '.'

@@ -38,3 +38,9 @@ models:
       - *cost
       - *save_rate
       - *capacity
+
+  - name: stake_steps
+    description: The stakes of those who may be contacted, in few enough rows to plan on one machine.
+    columns:
+      - {name: stake, description: The lowest stake in the step.}
+      - {name: customers, description: The customers in it.}

@@ -9,7 +9,7 @@ main_action as (
     order by
         capacity is null desc,
         expected_profit desc nulls last,
-        cost / nullif(save_rate, 0) asc,
+        cost / nullif(save_rate, 0) asc nulls last,
         action asc
     limit 1
 ),

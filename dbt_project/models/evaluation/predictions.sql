@@ -1,8 +1,7 @@
 with predicted as (
     select
         model_name,
-        unnest(snapshot_ids) as snapshot_id,
-        unnest(probabilities) as probability
+        {{ each_item(snapshot_id='snapshot_ids', probability='probabilities') }}
     from {{ ref('backtest_models') }}
     union all
     -- For the lapsed, to churn is to stay away, so the same metrics judge them.

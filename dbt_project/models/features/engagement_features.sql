@@ -27,5 +27,5 @@ select
     days_since_session,
     cart_abandoned / nullif(greatest(cart_created, cart_abandoned), 0) as cart_abandonment_90d,
     support_contact as support_contacts_365d,
-    points_redeemed / nullif(points_earned, 0) as points_used_share
+    cast(points_redeemed as double) / nullif(points_earned, 0) as points_used_share
 from counts

@@ -8,6 +8,6 @@ select
     {%- endfor %}
     count(*) as purchases_total,
     sum(spend) as spend_total,
-    sum(spend) / count(*) as average_order_value
+    cast(sum(spend) as double) / count(*) as average_order_value
 from {{ ref('purchase_history') }}
 group by snapshot_id

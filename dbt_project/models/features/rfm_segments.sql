@@ -1,3 +1,9 @@
+{% set scores = [
+    ('recency', 'recency_days', 'desc'),
+    ('frequency', 'purchases_365d', 'asc'),
+    ('monetary', 'spend_365d', 'asc')
+] %}
+
 with active as (
     select
         rfm.*,
@@ -7,35 +13,37 @@ with active as (
     where snapshots.is_active
 ),
 
--- Fifths among the customers active at the same cutoff; ties share the lower score.
-scores as (
+-- Each value's fifth among the customers active at the same cutoff; ties share the lower score.
+{%- for name, column, direction in scores %}
+{{ name }} as (
     select
-        snapshot_id,
-        {%- for score, ordering in [
-            ('recency_score', 'recency_days desc'),
-            ('frequency_score', 'purchases_365d'),
-            ('monetary_score', 'spend_365d')
-        ] %}
+        cutoff_date,
+        {{ column }},
         cast(least(5, 1 + floor(
-            5 * percent_rank() over (partition by cutoff_date order by {{ ordering }})
-        )) as integer) as {{ score }},
-        {%- endfor %}
-        purchases_total,
-        spend_365d
+            5 * (sum(count(*)) over upward - count(*)) / greatest(1, sum(count(*)) over whole - 1)
+        )) as integer) as score
     from active
-)
+    group by cutoff_date, {{ column }}
+    window
+        whole as (partition by cutoff_date),
+        upward as (partition by cutoff_date order by {{ column }} {{ direction }})
+){{ ',' if not loop.last }}
+{% endfor %}
 
 select
-    snapshot_id,
-    recency_score,
-    frequency_score,
-    case when spend_365d is not null then monetary_score end as monetary_score,
+    active.snapshot_id,
+    recency.score as recency_score,
+    frequency.score as frequency_score,
+    monetary.score as monetary_score,
     case
-        when recency_score >= 4 and frequency_score >= 4 then 'Champion'
-        when recency_score >= 3 and frequency_score >= 3 then 'Loyal'
-        when recency_score >= 3 and purchases_total = 1 then 'New'
-        when recency_score >= 3 then 'Occasional'
-        when frequency_score >= 3 then 'Slipping'
+        when recency.score >= 4 and frequency.score >= 4 then 'Champion'
+        when recency.score >= 3 and frequency.score >= 3 then 'Loyal'
+        when recency.score >= 3 and active.purchases_total = 1 then 'New'
+        when recency.score >= 3 then 'Occasional'
+        when frequency.score >= 3 then 'Slipping'
         else 'Dormant'
     end as rfm_segment
-from scores
+from active
+{% for name, column, _ in scores %}
+left join {{ name }} using (cutoff_date, {{ column }})
+{% endfor %}

@@ -29,7 +29,7 @@ totals as (
 select
     snapshot_id,
     last_quarter / (prior_quarter + 1) as purchase_trend,
-    last_spend / (prior_spend + 1) as spend_trend,
+    cast(last_spend as double) / (prior_spend + 1) as spend_trend,
     decayed_purchases_30d,
     decayed_purchases_120d,
     decayed_purchases_365d,

@@ -41,7 +41,7 @@ judged as (
 )
 
 select
-    * exclude (is_known, has_bought, spend),
+    * except (is_known, has_bought, spend),
     case when is_known then cast(has_bought as integer) end as retained,
     case when is_known then cast(spend as double) end as revenue
 from judged

@@ -1,5 +1,5 @@
 with sampled as (
-    select snapshot_id
+    select *
     from {{ ref('snapshots') }}
     where is_current and is_active
     order by draw, snapshot_id
@@ -10,9 +10,8 @@ customers as (
     select
         features.*,
         scores.churn_probability
-    from {{ ref('features') }} as features
+    from ({{ features_of('sampled') }}) as features
     inner join {{ ref('scores') }} as scores on features.snapshot_id = scores.snapshot_id
-    where features.snapshot_id in (select sampled.snapshot_id from sampled)
 ),
 
 names as (

@@ -2,19 +2,19 @@ models:
   - name: customer_risk
     description: "One row per customer who has bought: their risk, its reasons, their worth and what to do."
     columns:
-      - &customer_id {name: customer_id, data_type: varchar, description: The id as given; an email is in lower case.}
+      - &customer_id {name: customer_id, data_type: string, description: The id as given; an email is in lower case.}
       - &as_of {name: as_of, data_type: date, description: The day scored on.}
       - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label. Null once churned."}
-      - {name: risk_tier, data_type: varchar, description: The tier. `Churned` for those already gone; `Unscored` where no model could score them.}
+      - {name: risk_tier, data_type: string, description: The tier. `Churned` for those already gone; `Unscored` where no model could score them.}
       - {name: risk_percentile, data_type: double, description: The percentage of active customers whose risk is no higher.}
       - &reasons_raise_risk {name: reasons_raise_risk, data_type: boolean, description: "Whether the reasons push the risk up, or down."}
-      - &reason_1 {name: reason_1, data_type: varchar, description: "The strongest reason, from the model that made the score."}
-      - &reason_2 {name: reason_2, data_type: varchar, description: The second reason.}
-      - &reason_3 {name: reason_3, data_type: varchar, description: The third reason.}
-      - &recommended_action {name: recommended_action, data_type: varchar, description: The one action that earns most within the capacities and the budget; null for none.}
+      - &reason_1 {name: reason_1, data_type: string, description: "The strongest reason, from the model that made the score."}
+      - &reason_2 {name: reason_2, data_type: string, description: The second reason.}
+      - &reason_3 {name: reason_3, data_type: string, description: The third reason.}
+      - &recommended_action {name: recommended_action, data_type: string, description: The one action that earns most within the capacities and the budget; null for none.}
       - &expected_profit {name: expected_profit, data_type: double, description: Probability × save rate × value − cost.}
       - {name: do_not_contact, data_type: boolean, description: "Opted out, and so on no contact list."}
-      - {name: open_campaign, data_type: varchar, description: "The open campaign that they are in, contacted or held out. They get no new action."}
+      - {name: open_campaign, data_type: string, description: "The open campaign that they are in, contacted or held out. They get no new action."}
       - &customer_value {name: customer_value, data_type: double, description: "The flat value if set; else next year's revenue if they stay, times the assumed margin."}
       - {name: revenue_at_risk, data_type: double, description: The churn probability times next year's revenue if they stay.}
       - {name: likely_next_order_date, data_type: date, description: The day by which an order is as likely as not; null if that is over a year away.}
@@ -28,7 +28,7 @@ models:
       - {name: last_purchase_date, data_type: date, description: The last purchase day.}
       - {name: purchases_total, data_type: bigint, description: Purchase days in all.}
       - {name: spend_total, data_type: double, description: "Their amount, before returns."}
-      - {name: rfm_segment, data_type: varchar, description: "Champion, Loyal, New, Occasional, Slipping or Dormant."}
+      - {name: rfm_segment, data_type: string, description: "Champion, Loyal, New, Occasional, Slipping or Dormant."}
 
   - name: customer_scores
     description: The probability of every active customer, or of every row of a labelled table, churned or not.
@@ -37,7 +37,7 @@ models:
       - {name: as_of, data_type: date, description: "The day scored on, or the row's date."}
       - {name: churn_probability, data_type: double, description: The chance of churn. For a labelled row it comes from a model that never saw the row.}
       - {name: is_churned, data_type: boolean, description: Whether the customer churned; null while that is unknown.}
-      - {name: split, data_type: varchar, description: "fit, validation or test. An order log has only test."}
+      - {name: split, data_type: string, description: "fit, validation or test. An order log has only test."}
 
   - name: purchase_chances
     description: Each active customer's chance of a purchase within each of the horizons.
@@ -62,11 +62,11 @@ models:
     description: One row per tier.
     config: {meta: {order_by: tier_rank}}
     columns:
-      - &risk_tier {name: risk_tier, data_type: varchar, description: "The tier, from seeds/risk_tiers.csv."}
+      - &risk_tier {name: risk_tier, data_type: string, description: "The tier, from seeds/risk_tiers.csv."}
       - {name: tier_rank, data_type: integer, description: "1 for the riskiest tier."}
       - {name: lower_bound, data_type: double, description: The churn probability where the tier starts.}
       - {name: upper_bound, data_type: double, description: The churn probability where it ends.}
-      - {name: tier_action, data_type: varchar, description: The tier's stock action. A customer's own is in customer_risk.}
+      - {name: tier_action, data_type: string, description: The tier's stock action. A customer's own is in customer_risk.}
       - &customers {name: customers, data_type: bigint, description: The number of customers.}
       - {name: customer_share, data_type: double, description: Their share of all customers.}
       - {name: mean_churn_probability, data_type: double, description: Their mean churn probability.}
@@ -80,8 +80,8 @@ models:
     columns:
       - {name: contact_rank, data_type: bigint, description: "1 for the highest expected profit."}
       - *customer_id
-      - {name: email, data_type: varchar, description: The latest email. It is never a feature.}
-      - {name: name, data_type: varchar, description: The latest name. It is never a feature.}
+      - {name: email, data_type: string, description: The latest email. It is never a feature.}
+      - {name: name, data_type: string, description: The latest name. It is never a feature.}
       - *recommended_action
       - *expected_profit
       - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label."}
@@ -96,7 +96,7 @@ models:
     description: The plan by action. Every sum rests on the save rate, which is assumed until measured.
     config: {meta: {order_by: "cost desc, action"}}
     columns:
-      - {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
+      - {name: action, data_type: string, description: "The action, from seeds/interventions.csv."}
       - {name: cost, data_type: double, description: What one contact costs.}
       - {name: save_rate, data_type: double, description: The share of would-be churners that it keeps; assumed until measured.}
       - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
@@ -127,7 +127,7 @@ models:
       - {name: contacts, data_type: bigint, description: The customers with an action.}
       - {name: contact_cost, data_type: double, description: What contacting them costs.}
       - {name: expected_profit, data_type: double, description: "What it should earn, at the assumed save rates."}
-      - {name: save_rates, data_type: varchar, description: "assumed, partly measured or measured."}
+      - {name: save_rates, data_type: string, description: "assumed, partly measured or measured."}
       - {name: break_even_probability, data_type: double, description: "With a flat value, the lowest probability at which a contact pays."}
       - {name: margin_rate, data_type: double, description: The assumed share of revenue that is profit.}
       - {name: customer_value, data_type: double, description: "The flat value, if set."}
@@ -137,14 +137,14 @@ models:
       - {name: cox_customers, data_type: bigint, description: The customers that the Cox model was fitted on.}
       - {name: cox_events, data_type: bigint, description: The lapses among them.}
       - {name: cox_concordance, data_type: double, description: Its concordance on other customers.}
-      - {name: cox_skipped_reason, data_type: varchar, description: "Why there is no Cox model, if so."}
-      - {name: all_settings, data_type: varchar, description: "Every setting, as JSON."}
+      - {name: cox_skipped_reason, data_type: string, description: "Why there is no Cox model, if so."}
+      - {name: all_settings, data_type: string, description: "Every setting, as JSON."}
 
   - name: logistic_contributions
     description: Each term's part in each customer's logistic score, in plain SQL.
     columns:
       - *customer_id
-      - {name: label, data_type: varchar, description: The term in words.}
+      - {name: label, data_type: string, description: The term in words.}
       - {name: term_value, data_type: double, description: The customer's value of the term.}
       - {name: coefficient, data_type: double, description: The change in log odds for each unit of the term.}
       - {name: log_odds, data_type: double, description: That times the coefficient.}
@@ -161,16 +161,16 @@ models:
     config: {meta: {order_by: position}}
     columns:
       - {name: position, data_type: integer, description: The order to show them in.}
-      - &input {name: input, data_type: varchar, description: "transactions, customers or events."}
-      - {name: topic, data_type: varchar, description: "file, column, left out, set aside, note or missing days."}
-      - {name: detail, data_type: varchar, description: The sentence.}
+      - &input {name: input, data_type: string, description: "transactions, customers or events."}
+      - {name: topic, data_type: string, description: "file, column, left out, set aside, note or missing days."}
+      - {name: detail, data_type: string, description: The sentence.}
 
   - name: set_aside_rows
     description: Every input row that was not used.
     config: {meta: {order_by: "input, file_name, file_row"}}
     columns:
       - *input
-      - {name: file_name, data_type: varchar, description: Its file.}
+      - {name: file_name, data_type: string, description: Its file.}
       - {name: file_row, data_type: bigint, description: "Its row there, as a spreadsheet would count."}
-      - {name: reason, data_type: varchar, description: Why it was set aside.}
-      - {name: cell, data_type: varchar, description: "The cell that could not be read, if any."}
+      - {name: reason, data_type: string, description: Why it was set aside.}
+      - {name: cell, data_type: string, description: "The cell that could not be read, if any."}

@@ -1,7 +1,7 @@
 select
-    row_number() over (
+    cast(row_number() over (
         order by risk.expected_profit desc, risk.churn_probability desc, risk.customer_id asc
-    ) as contact_rank,
+    ) as bigint) as contact_rank,
     risk.customer_id,
     coalesce(contacts.email, case when risk.customer_id like '%@%' then risk.customer_id end)
         as email,

@@ -2,8 +2,9 @@
 
 select
     customers.customer_id,
-    unnest(settings.horizons) as within_days,
-    unnest(scores.purchase_probabilities) as purchase_probability
+    {{ each_item(
+        within_days='settings.horizons', purchase_probability='scores.purchase_probabilities'
+    ) }}
 from {{ ref('scores') }} as scores
 inner join {{ ref('customer_stakes') }} as customers on scores.snapshot_id = customers.snapshot_id
 cross join {{ source('landed', 'settings') }} as settings

@@ -1,7 +1,8 @@
 sources:
   - name: landed
+    schema: "{{ target.get('landed_schema', 'landed') }}"
     description: >
-      The user's files, typed, or a generated shop. They land when dbt first connects. An input that
+      The user's files or tables, typed, or a generated shop. They land when dbt first connects. An input that
       was not given is an empty table.
     tables:
       - name: settings
@@ -29,7 +30,7 @@ sources:
     description: >
       What the last build left. The audit reads it as a source, so that selecting a feature and
       its descendants does not start an audit.
-    schema: main
+    schema: "{{ target.schema }}"
     tables:
       - name: training_set
       - name: feature_catalog

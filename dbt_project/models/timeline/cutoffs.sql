@@ -36,21 +36,27 @@ observed as (
         dated.cutoff_index = 0
         or {{ days_between('dated.first_day', 'dated.cutoff_date') }} >= dated.period_days / 2
     group by dated.cutoff_index, dated.cutoff_date, dated.window_days, dated.as_of
+),
+
+followed as (
+    select
+        observed.*,
+        (
+            select min(campaigns.started_on)
+            from (select distinct started_on from {{ ref('campaign_members') }}) as campaigns
+            where campaigns.started_on >= {{ add_days('observed.cutoff_date', 'observed.window_days') }}
+        ) as next_campaign
+    from observed
 )
 
 select
     cutoff_index,
     cutoff_date,
     -- Beyond the window, outcomes are not reweighted for campaigns, so they end at the next one.
-    least(observed_days, (
-        select min({{ days_between('observed.cutoff_date', 'members.started_on') }})
-        from (select distinct started_on from {{ ref('campaign_members') }}) as members
-        where
-            {{ days_between('observed.cutoff_date', 'members.started_on') }} >= observed.window_days
-    )) as observed_days,
+    least(observed_days, {{ days_between('cutoff_date', 'next_campaign') }}) as observed_days,
     coalesce(
         cutoff_index
-        = min(case when observed.observed_days >= window_days then cutoff_index end) over (),
+        = min(case when followed.observed_days >= window_days then cutoff_index end) over (),
         false
     ) as is_backtest
-from observed
+from followed

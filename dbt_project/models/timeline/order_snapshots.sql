@@ -52,10 +52,10 @@ rates as (
         cutoffs.cutoff_date,
         cutoffs.is_backtest,
         least(
-            if(settings.is_scoring, 0, 1), if(sizes.is_active, 1, 0.25) * settings.training_rows
+            if(settings.is_scoring, 0, 1), settings.training_rows / if(sizes.is_active, 1, 4)
             / (select count(all_cutoffs.cutoff_index) from cutoffs as all_cutoffs) / sizes.customers
         ) as training_rate,
-        least(1, if(sizes.is_active, 1, 0.25) * settings.backtest_rows / sizes.customers)
+        least(1, settings.backtest_rows / if(sizes.is_active, 1, 4) / sizes.customers)
             as backtest_rate
     from (
         select

@@ -1,11 +1,8 @@
 select
     snapshots.snapshot_id,
-    array_agg(
-        {{ days_between('snapshots.cutoff_date', 'members.started_on') }}
-        order by members.started_on
-    )
+    {{ list_of(days_between('snapshots.cutoff_date', 'members.started_on'), 'members.started_on') }}
         as campaign_days,
-    array_agg(members.untreated_weight order by members.started_on) as campaign_weights,
+    {{ list_of('members.untreated_weight', 'members.started_on') }} as campaign_weights,
     {{ product_of('members.untreated_weight') }} as untreated_weight
 from {{ ref('snapshots') }} as snapshots
 inner join {{ ref('campaign_outcomes') }} as members

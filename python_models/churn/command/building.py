@@ -13,8 +13,9 @@ import click
 
 from churn import project
 from churn.folder import Folder
-from churn.preparation import Purpose, prepare
+from churn.preparation import prepare
 from churn.publishing import vega
+from churn.settling import Purpose
 
 _SELECTORS: dict[Purpose, str] = {
     "train": "job",

@@ -10,7 +10,7 @@ import duckdb
 from churn import project
 from churn.errors import ChurnError
 from churn.landing.calendar import abilities, require_history
-from churn.landing.land import calendar_of, configure, land
+from churn.landing.land import calendar_of, land
 from churn.settings import project_defaults, validated
 from churn.sql import render, rows
 
@@ -21,7 +21,6 @@ def check(given: Mapping[str, Any]) -> dict[str, Any]:
         tempfile.TemporaryDirectory() as spill,
         duckdb.connect(config={"temp_directory": spill}) as db,
     ):
-        configure(db, settings)
         landed = land(db, settings)
         facts = rows(db, render("labelled_totals" if settings.label else "order_totals"))[0]
         if facts.get("net_amount") is not None:

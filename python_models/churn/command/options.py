@@ -1,5 +1,6 @@
 """The options that commands share, and how they become settings."""
 
+import functools
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -22,18 +23,33 @@ def _all_of(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def _as_folder(_context: click.Context, _option: click.Parameter, path: str | None) -> Folder:
-    default = (project.enclosing() or Path.cwd()) / "warehouse"
-    return Folder((Path(path).expanduser() if path else default).resolve())
+def _folder(path: str | None, target: str | None) -> Folder:
+    root = project.enclosing()
+    default = (root or Path.cwd()) / "warehouse" / ("spark" if target == "spark" else "")
+    folder = Folder((Path(path).expanduser() if path else default).resolve())
+    if (target or folder.used_target) != "spark":
+        return folder
+    from churn import dbt_bridge
+
+    return dbt_bridge.spark_folder(root or project.shipped(), folder.root)
 
 
-out = click.option(
-    "--out",
-    "folder",
-    metavar="DIR",
-    callback=_as_folder,
-    help="The results' folder. [default: warehouse]",
-)
+def out(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command its `folder`."""
+
+    @click.option("--out", metavar="DIR", help="The results' folder. [default: warehouse]")
+    @click.option(
+        "--target",
+        type=click.Choice(["duckdb", "spark"]),
+        help="The engine. [default: the folder's, else duckdb]",
+    )
+    @functools.wraps(command)
+    def with_folder(out: str | None, target: str | None, **given: Any) -> None:
+        command(folder=_folder(out, target), **given)
+
+    return with_folder
+
+
 settings = _all_of(
     click.option(
         "--as-of", metavar="DAY", help="The day to score on. [default: the last purchase day]"

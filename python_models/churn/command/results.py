@@ -5,30 +5,18 @@ import shutil
 import duckdb
 
 from churn.command.terminal import render
+from churn.engine import text_literal
 from churn.errors import ChurnError
-from churn.folder import DATABASE, SUBSET, Folder
+from churn.folder import SUBSET, Folder
 from churn.publishing.lists import write_list
-from churn.sql import Connection, literal, rows
-
-
-def published(folder: Folder) -> Connection:
-    path = folder.root / DATABASE
-    if not path.exists():
-        raise ChurnError(
-            f"There are no results in {folder.root}. Use `churn run FILE` first, or --out."
-        )
-    try:
-        return duckdb.connect(path, read_only=True)
-    except duckdb.IOException as error:
-        raise ChurnError(
-            f"Cannot open {path}. Close any program that is writing to it. {error}"
-        ) from None
+from churn.sql import rows
+from churn.workspace import published
 
 
 def summary(folder: Folder) -> str:
     with published(folder) as db:
         marts = {
-            name: rows(db, f"from {name}")
+            name: rows(db, f"select * from {name}")
             for name in (
                 "risk_tier_summary",
                 "leaderboard",
@@ -38,7 +26,9 @@ def summary(folder: Folder) -> str:
                 "campaign_results",
             )
         }
-        return render("summary", run=rows(db, "from run_summary")[0], folder=folder.root, **marts)
+        return render(
+            "summary", run=rows(db, "select * from run_summary")[0], results=folder.results, **marts
+        )
 
 
 def subset(folder: Folder, scratch: Folder) -> str:
@@ -55,8 +45,8 @@ def subset(folder: Folder, scratch: Folder) -> str:
 
 def health(folder: Folder) -> tuple[str, str]:
     with published(folder) as db:
-        ((verdict, reason),) = db.execute("select verdict, reason from model_health").fetchall()
-    return verdict, reason
+        (found,) = rows(db, "select * from model_health")
+    return found["verdict"], found["reason"]
 
 
 def as_stored(customer_id: str) -> str:
@@ -65,9 +55,9 @@ def as_stored(customer_id: str) -> str:
 
 def explanation(folder: Folder, customer_id: str) -> str:
     wanted = as_stored(customer_id)
-    where = f"where customer_id = {literal(wanted)}"
     with published(folder) as db:
-        found = rows(db, f"from customer_risk {where}")
+        where = f"where customer_id = {text_literal(db, wanted)}"
+        found = rows(db, f"select * from customer_risk {where}")
         if not found:
             raise ChurnError(
                 f"There is no customer {wanted!r} in {folder.root}. Ids are text, as in the file."
@@ -75,13 +65,15 @@ def explanation(folder: Folder, customer_id: str) -> str:
         return render(
             "explain",
             customer=found[0],
-            run=rows(db, "from run_summary")[0],
-            chances=rows(db, f"from purchase_chances {where} order by within_days"),
-            past=rows(db, f"from customer_risk_history {where} order by as_of desc limit 6"),
-            features=next(iter(rows(db, f"from customer_features {where}")), {}),
+            run=rows(db, "select * from run_summary")[0],
+            chances=rows(db, f"select * from purchase_chances {where} order by within_days"),
+            past=rows(
+                db, f"select * from customer_risk_history {where} order by as_of desc limit 6"
+            ),
+            features=next(iter(rows(db, f"select * from customer_features {where}")), {}),
         )
 
 
 def audit(folder: Folder) -> str:
     with published(folder) as db:
-        return render("audit", checks=rows(db, "from audit_checks order by position"))
+        return render("audit", checks=rows(db, "select * from audit_checks order by position"))

@@ -5,17 +5,18 @@ from datetime import timedelta
 from typing import Any
 
 from churn.command.building import Builder
-from churn.command.results import as_stored, published
+from churn.command.results import as_stored
 from churn.command.terminal import render
 from churn.errors import ChurnError
 from churn.folder import CAMPAIGNS, Folder
 from churn.history import campaigns
 from churn.history.store import Store
-from churn.landing.calendar import SHORTEST_HISTORY_DAYS
+from churn.landing.calendar import history_needed
 from churn.preparation import recall
 from churn.publishing.lists import write_list
 from churn.settings import PERIOD_DAYS
 from churn.sql import rows, scalar
+from churn.workspace import published
 
 
 def backfill(builder: Builder, given: Mapping[str, Any], months: int) -> None:
@@ -24,13 +25,13 @@ def backfill(builder: Builder, given: Mapping[str, Any], months: int) -> None:
     if given or not store.days("runs"):
         builder.build(given, "train")
     with published(folder) as db:
-        (run,) = rows(db, "from run_summary")
+        (run,) = rows(db, "select * from run_summary")
     if run["is_labelled"]:
         raise ChurnError(
             "Only an order log can be replayed: a labelled table has no past to score."
         )
     last = recall(folder)
-    earliest = run["first_day"] + timedelta(max(run["window_days"], SHORTEST_HISTORY_DAYS))
+    earliest = run["first_day"] + timedelta(history_needed(run["window_days"]))
     real = {day for day in store.days("runs") if not store.read("runs", day)["is_replayed"]}
     for day in (run["as_of"] - timedelta(PERIOD_DAYS * back) for back in range(months, 0, -1)):
         if day >= earliest and day not in real:
@@ -47,7 +48,8 @@ def backfill(builder: Builder, given: Mapping[str, Any], months: int) -> None:
 
 
 def campaign(folder: Folder, name: str | None, holdout: float) -> str:
-    with published(folder) as db, folder.lock():
+    folder.require_results()
+    with folder.lock(), published(folder) as db:
         store, name = (
             Store(folder.history),
             name or str(scalar(db, "select as_of from run_summary")),
@@ -56,12 +58,11 @@ def campaign(folder: Folder, name: str | None, holdout: float) -> str:
         folder.refuse_foreign([file])
         drawn = campaigns.draw(db, store, name, holdout)
         # The list comes first: a campaign on record that nobody got would measure as useless.
-        chosen = (
-            f"from contact_list semi join (from ({drawn}) where not is_control) using (customer_id)"
-        )
-        write_list(db, chosen, "contact_rank", folder, file)
+        contacted = f"select customer_id from ({drawn}) where not is_control"
+        chosen = f"select * from contact_list semi join ({contacted}) using (customer_id)"
+        place = write_list(db, chosen, "contact_rank", folder, file)
         groups = campaigns.record(db, store, name, drawn)
-    return render("campaign", name=name, groups=groups, file=folder.root / file)
+    return render("campaign", name=name, groups=groups, file=place)
 
 
 def forget(folder: Folder, customer_id: str) -> str:

@@ -6,40 +6,41 @@ from datetime import date
 from itertools import chain
 from typing import Any, Self
 
-from duckdb import DuckDBPyRelation
+import duckdb
 
+from churn.engine import collect, identifier, landed, records
 from churn.errors import ChurnError
 from churn.history.store import Store
-from churn.settings import Settings, layered
-from churn.sql import Connection, create_table, quoted, rows
+from churn.settings import Settings, layered, reach_days
+from churn.sql import Relation, Session, create_table
 
 _OF_ONE_RUN = ("transactions", "customers", "events", "as_of")
 
 
-def save_model(db: Connection, model_tables: DuckDBPyRelation) -> DuckDBPyRelation:
-    tables = {
-        name: {
-            "types": {
-                c["column_name"]: c["column_type"] for c in rows(db, f"describe {quoted(name)}")
-            },
-            "rows": rows(db, f"from {quoted(name)}"),
-        }
-        for (name,) in model_tables.fetchall()
-    }
-    (run,) = rows(db, "select as_of, inputs, memory, is_replayed from landed.settings")
+def save_model(db: Session, model_tables: Relation) -> Relation:
+    tables = {}
+    with duckdb.connect() as local:  # types go on file as DuckDB names them, whatever the engine
+        for name in collect(model_tables)["table_name"].to_pylist():
+            content = collect(db.table(name))
+            types = map(str, local.from_arrow(content).types)
+            tables[name] = {
+                "types": dict(zip(content.column_names, types, strict=True)),
+                "rows": content.to_pylist(),
+            }
+    (run,) = records(db.table(landed(db, "settings")))
     memory = json.loads(run["memory"])
     # What was set for one build is not inherited, unless the model cannot do without it.
     shaping = {k: v for k, v in memory["for_one_build"].items() if k in ("window_days", "horizons")}
     given = layered(memory["with_the_data"], shaping)
     content = {
-        "card": rows(db, "from model_card")[0],
+        "card": tables["model_card"]["rows"][0],
         "is_replayed": run["is_replayed"],
         "inputs": run["inputs"],
         "given": {name: value for name, value in given.items() if name not in _OF_ONE_RUN},
         "tables": tables,
     }
     Store.of(db).write("models", run["as_of"], content)
-    return db.sql("select as_of as trained_on from landed.settings")
+    return db.sql(f"select date '{run['as_of']}' as trained_on")
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class ModelFile:
                 raise ChurnError(
                     f"{model} has {name}={trained[name]}. Keep that, or retrain with `churn run`."
                 )
-        reach = max(365, trained["window_days"], *trained["horizons"])
+        reach = reach_days(trained["window_days"], trained["horizons"])
         if max(settings.horizons) > reach:
             raise ChurnError(f"{model} sees {reach} days ahead. Shorten `horizons`, or retrain.")
         for name in sorted(set(self.inputs) - set(inputs)):
@@ -101,6 +102,6 @@ class ModelFile:
                 "so old customers would look new. Export the whole history."
             )
 
-    def restore(self, db: Connection) -> None:
+    def restore(self, db: Session) -> None:
         for name, table in self.tables.items():
-            create_table(db, f"main.{quoted(name)}", table["types"], table["rows"])
+            create_table(db, identifier(db, name), table["types"], table["rows"])

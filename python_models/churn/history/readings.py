@@ -1,13 +1,15 @@
 """How right each past run was. A reading is kept, so that daily runs do not all redo it."""
 
-from itertools import groupby
+from collections import defaultdict
 from typing import Any
 
-from duckdb import DuckDBPyRelation
+import pyarrow as pa
 
+from churn.engine import records, typed
 from churn.history.runs import runs_in
-from churn.history.store import Store, read_parquet
-from churn.sql import Connection, render, rows, typed_rows
+from churn.history.store import Store
+from churn.history.tables import kept
+from churn.sql import Relation, Session, render
 
 FIRST_READING_DAYS = 30
 REDONE = 2  # the newest readings at each horizon, as late orders may still arrive
@@ -24,7 +26,11 @@ TYPES = {
 }
 
 
-def _closed(run_history: DuckDBPyRelation) -> list[tuple[int, dict[str, Any]]]:
+def _name(run: dict[str, Any], days: int) -> str:
+    return f"{run['as_of']}_{days}"
+
+
+def _closed(run_history: Relation) -> list[tuple[int, dict[str, Any]]]:
     """Each horizon of each run that has passed by the latest run's day."""
     runs = runs_in(run_history)
     return [
@@ -35,31 +41,31 @@ def _closed(run_history: DuckDBPyRelation) -> list[tuple[int, dict[str, Any]]]:
     ]
 
 
-def due_scores(db: Connection, run_history: DuckDBPyRelation) -> DuckDBPyRelation:
+def due_scores(db: Session, run_history: Relation) -> Relation:
     store, closed = Store.of(db), _closed(run_history)
     due = [
         {
-            "scores": read_parquet([store.path("scores", run["as_of"])]),
+            "scores": kept(db, store, "scores", [run["as_of"]]),
             "days": days,
             "is_window": days == run["window_days"],
         }
         for at, (days, run) in enumerate(closed)
-        if not store.path("readings", f"{run['as_of']}_{days}").exists()
+        if not store.path("readings", _name(run, days)).exists()
         or sum(later == days for later, _ in closed[at:]) <= REDONE
     ]
     return db.sql(render("due_scores", due=due))
 
 
-def track_record(
-    db: Connection, new_readings: DuckDBPyRelation, run_history: DuckDBPyRelation
-) -> DuckDBPyRelation:
-    store, new = Store.of(db), rows(db, new_readings.order("as_of, within_days").sql_query())
-    for name, tiers in groupby(new, key=lambda row: f"{row['as_of']}_{row['within_days']}"):
-        store.write("readings", name, list(tiers))
+def track_record(db: Session, new_readings: Relation, run_history: Relation) -> pa.Table:
+    store, new = Store.of(db), defaultdict(list)
+    for row in records(new_readings):
+        new[_name(row, row["within_days"])].append(row)
+    for name, tiers in new.items():
+        store.write("readings", name, tiers)
     readings = [
         {**run, **row}
         for days, run in _closed(run_history)
-        if store.path("readings", name := f"{run['as_of']}_{days}").exists()
-        for row in store.read("readings", name)
+        if store.path("readings", _name(run, days)).exists()
+        for row in store.read("readings", _name(run, days))
     ]
-    return db.sql(typed_rows(TYPES, [{name: row[name] for name in TYPES} for row in readings]))
+    return typed(TYPES, [{name: row[name] for name in TYPES} for row in readings])

@@ -1,46 +1,48 @@
 """Tells whether newly landed data is of the business whose history is on file."""
 
+from churn.engine import landed
 from churn.errors import ChurnError
-from churn.history.store import Store, read_parquet
+from churn.history.store import Store
+from churn.history.tables import clear, kept
 from churn.settings import Settings
-from churn.sql import Connection, render, scalar
+from churn.sql import Session, render, scalar
 
 
-def _is_familiar(db: Connection, store: Store, settings: Settings) -> bool:
-    day = store.days("runs")[-1]
-    if store.read("runs", day)["is_labelled"] != bool(settings.label):
+def _against_last_run(db: Session, store: Store, query: str, **context: object) -> float | None:
+    tables = {name: landed(db, name) for name in ("transactions", "outcomes", "daily_purchases")}
+    scores = kept(db, store, "scores", store.days("runs")[-1:])
+    found: float | None = scalar(db, render(query, scores=scores, **tables, **context))
+    return found
+
+
+def _is_familiar(db: Session, store: Store, settings: Settings) -> bool:
+    is_labelled = bool(settings.label)
+    if store.read("runs", store.days("runs")[-1])["is_labelled"] != is_labelled:
         return False
-    scores = read_parquet([store.path("scores", day)])
-    found = db.execute(
-        render("recognition", scores=scores, is_labelled=bool(settings.label))
-    ).fetchall()
-    return any(share >= 0.5 for (share,) in found)
+    return (_against_last_run(db, store, "recognition", is_labelled=is_labelled) or 0) >= 0.5
 
 
-def is_subset(db: Connection, store: Store, settings: Settings) -> bool:
+def is_subset(db: Session, store: Store, settings: Settings) -> bool:
     """Whether a file to score holds only some customers, and so must not replace everyone's."""
     days = store.days("runs", settings.as_of) or store.days("runs")
     if not days:
         return False
-    ids = " union all ".join(
-        f"select customer_id from landed.{t}" for t in ("transactions", "outcomes")
-    )
-    customers = scalar(db, f"select count(distinct customer_id) from ({ids})")
     if settings.label and not _is_familiar(db, store, settings):
         return True
+    table = landed(db, "outcomes" if settings.label else "transactions")
+    customers = scalar(db, f"select count(distinct customer_id) from {table}")
     return bool(customers < 0.5 * store.read("runs", days[-1])["customers"])
 
 
-def require_whole_histories(db: Connection, store: Store, file: str) -> None:
-    scores = read_parquet([store.path("scores", store.days("runs")[-1])])
-    if scalar(db, render("histories_are_cut", scores=scores)):
+def require_whole_histories(db: Session, store: Store, file: str) -> None:
+    if _against_last_run(db, store, "histories_are_cut"):
         raise ChurnError(
             f"{file} lacks its customers' earlier purchases, so they would look new. "
             "Export each customer's whole history."
         )
 
 
-def admit(db: Connection, store: Store, settings: Settings, file: str, *, may_clear: bool) -> None:
+def admit(db: Session, store: Store, settings: Settings, file: str, *, may_clear: bool) -> None:
     """A generated shop's history makes way for other data. A real one's never does."""
     days = store.days("runs")
     if not days:
@@ -54,4 +56,4 @@ def admit(db: Connection, store: Store, settings: Settings, file: str, *, may_cl
             "so it looks like another business, or only a part of this one. Choose another "
             f"folder with --out. To start afresh here, move {store.root} away."
         )
-    store.clear()
+    clear(db, store)

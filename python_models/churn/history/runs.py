@@ -3,10 +3,12 @@
 from datetime import date
 from typing import Any
 
-from duckdb import DuckDBPyRelation
+import pyarrow as pa
 
-from churn.history.store import Store, read_parquet
-from churn.sql import Connection, render, rows, typed_rows
+from churn.engine import records, typed
+from churn.history.store import Store
+from churn.history.tables import keep, kept
+from churn.sql import Relation, Session, render
 
 RUN_TYPES = {
     "as_of": "date",
@@ -22,22 +24,17 @@ RUN_TYPES = {
 }
 
 
-def _record_changes(db: Connection, store: Store, before: date, day: date) -> None:
-    earlier, later = (read_parquet([store.path("scores", its_day)]) for its_day in (before, day))
-    store.write_rows(
-        db, store.path("changes", day), render("tier_changes", earlier=earlier, later=later)
-    )
+def _record_changes(db: Session, store: Store, before: date, day: date) -> None:
+    earlier, later = (kept(db, store, "scores", [its_day]) for its_day in (before, day))
+    keep(db, store, "changes", day, db.sql(render("tier_changes", earlier=earlier, later=later)))
 
 
-def record_run(
-    db: Connection, scores: DuckDBPyRelation, summary: DuckDBPyRelation
-) -> DuckDBPyRelation:
+def record_run(db: Session, scores: Relation, summary: Relation) -> pa.Table:
     """Replaces this day's record, and returns every run up to it."""
-    store, (run,) = Store.of(db), rows(db, summary.select(*RUN_TYPES).sql_query())
+    store, (run,) = Store.of(db), records(summary.select(*RUN_TYPES))
     day = run["as_of"]
-    for reading in (store.root / "readings").glob(f"{day}_*"):
-        reading.unlink()
-    store.write_rows(db, store.path("scores", day), scores.sql_query())
+    store.drop_readings(day)
+    keep(db, store, "scores", day, scores)
     earlier = [other for other in store.days("runs") if other < day]
     later = [other for other in store.days("runs") if other > day]
     # Changes are kept apart, so that a year of daily runs costs no more to publish than twelve.
@@ -45,24 +42,22 @@ def record_run(
     if later:
         _record_changes(db, store, day, later[0])
     store.write("runs", day, run)
-    return db.sql(
-        typed_rows(RUN_TYPES, [store.read("runs", its_day) for its_day in (*earlier, day)])
-    )
+    return typed(RUN_TYPES, [store.read("runs", its_day) for its_day in (*earlier, day)])
 
 
-def runs_in(run_history: DuckDBPyRelation) -> list[dict[str, Any]]:
-    names = run_history.columns
-    return [dict(zip(names, row, strict=True)) for row in run_history.order("as_of").fetchall()]
+def runs_in(run_history: Relation) -> list[dict[str, Any]]:
+    return sorted(records(run_history), key=lambda run: run["as_of"])
 
 
-def risk_history(db: Connection, run_history: DuckDBPyRelation) -> DuckDBPyRelation:
-    store, days = Store.of(db), [run["as_of"] for run in runs_in(run_history)]
+def risk_history(db: Session, run_history: Relation) -> Relation:
+    store, runs = Store.of(db), runs_in(run_history)
+    days = [run["as_of"] for run in runs]
     monthly = {(day.year, day.month): day for day in reversed(days)}.values()
     return db.sql(
         render(
             "risk_history",
-            monthly=read_parquet(store.path("scores", day) for day in monthly),
-            changes=read_parquet(store.path("changes", day) for day in days),
-            runs=run_history.sql_query(),
+            monthly=kept(db, store, "scores", monthly),
+            changes=kept(db, store, "changes", days),
+            replayed=[run["as_of"] for run in runs if run["is_replayed"]],
         )
     )

@@ -1,10 +1,9 @@
 """The history folder: plain Parquet and JSON files, each replaced whole. See docs/schedule.md."""
 
-import glob
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -13,18 +12,14 @@ from typing import Any, Literal, Self
 
 import duckdb
 
+from churn.engine import folder_of, landed
 from churn.errors import ChurnError
 from churn.folder import Folder
-from churn.sql import Connection, literal, scalar
+from churn.sql import Session, scalar
 
 FORMAT_VERSION = 1
 Kind = Literal["runs", "scores", "changes", "readings", "models", "campaigns"]
 _PARQUET_KINDS = ("scores", "changes", "campaigns")
-
-
-def read_parquet(paths: Iterable[Path]) -> str:
-    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
-    return f"read_parquet([{listed}], hive_partitioning = false)"
 
 
 @dataclass(frozen=True)
@@ -39,10 +34,10 @@ class Store:
             )
 
     @classmethod
-    def of(cls, db: Connection) -> Self:
+    def of(cls, db: Session) -> Self:
         """The store that a dbt build on this connection belongs to."""
-        folder = Folder.of(db)
-        if scalar(db, "select is_subset from landed.settings"):
+        folder = folder_of(db)
+        if scalar(db, f"select is_subset from {landed(db, 'settings')}"):
             folder = Folder(folder.root.parent.parent)  # it is built in work/subset
         return cls(folder.history)
 
@@ -53,7 +48,7 @@ class Store:
         return sorted((self.root / kind).glob(f"[!.]*{self.path(kind, 'any').suffix}"))
 
     def days(self, kind: Kind, until: date | None = None) -> list[date]:
-        days = (date.fromisoformat(path.stem[:10]) for path in self.paths(kind))
+        days = (date.fromisoformat(path.stem) for path in self.paths(kind))
         return [day for day in days if until is None or day <= until]
 
     @staticmethod
@@ -67,7 +62,7 @@ class Store:
         return self._load(self.path(kind, name))
 
     @contextmanager
-    def _replacing(self, path: Path) -> Iterator[Path]:
+    def replacing(self, path: Path) -> Iterator[Path]:
         # One draft name, so whatever a killed run left behind is overwritten.
         draft, marker = self.root / ".draft", self.root / "format.json"
         try:
@@ -84,12 +79,13 @@ class Store:
             raise ChurnError(f"Cannot write {path}: {error}. Make room, and run again.") from None
 
     def write(self, kind: Kind, name: object, content: Any) -> None:
-        with self._replacing(self.path(kind, name)) as draft:
+        with self.replacing(self.path(kind, name)) as draft:
             draft.write_text(json.dumps(content, default=str), encoding="utf-8")
 
-    def write_rows(self, db: Connection, path: Path, query: str) -> None:
-        with self._replacing(path) as draft:
-            db.execute(f"copy ({query}) to {literal(draft)} (format parquet, use_tmp_file false)")
+    def drop_readings(self, day: date) -> None:
+        for path in self.paths("readings"):
+            if path.stem.startswith(str(day)):
+                path.unlink()
 
     def clear(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)

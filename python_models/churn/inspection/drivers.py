@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
 
+from churn.engine import collect
 from churn.learning.data import Training, numbers, thinned
 from churn.learning.encoding import common_levels, level_codes, varying
 from churn.learning.scorer import Scorer
 from churn.learning.stored import Array
 from churn.learning.wording import Feature
+from churn.sql import Relation
 
 IMPORTANCE_ROWS, DEPENDENCE_ROWS, LEADING, GRID_POINTS = 3000, 500, 6, 10
 IMPORTANCE_SCHEMA = pa.schema(
@@ -80,16 +81,16 @@ def _grid(feature: Feature, rows: pa.Table) -> Iterator[tuple[dict[str, Any], Ar
             yield {"value": value}, np.flatnonzero(distance <= np.nanquantile(distance, 0.01))
 
 
-def partial_dependence(
-    data: Training, scorer: Scorer | None, importance: DuckDBPyRelation
-) -> pa.Table:
+def partial_dependence(data: Training, scorer: Scorer | None, importance: Relation) -> pa.Table:
     if not scorer:
         return DEPENDENCE_SCHEMA.empty_table()
     everyone = data.test_rows
     rows, named = thinned(everyone, DEPENDENCE_ROWS), {f.feature: f for f in data.features}
-    leading = importance.order("brier_increase desc, feature").limit(LEADING)["feature"].fetchall()
+    leading = collect(importance).sort_by(
+        [("brier_increase", "descending"), ("feature", "ascending")]
+    )
     records = []
-    for rank, (name,) in enumerate(leading, 1):
+    for rank, name in enumerate(leading["feature"].to_pylist()[:LEADING], 1):
         about = {"feature": name, "label": named[name].label, "importance_rank": rank}
         for point, near in _grid(named[name], everyone):
             moved = _borrowing(rows, _topic(data, name), everyone.take(np.resize(near, len(rows))))

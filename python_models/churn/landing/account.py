@@ -1,11 +1,13 @@
 """What was read from each file, and what was not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from churn.errors import ChurnError
 from churn.landing.cells import Cells
 from churn.landing.files import Table
+from churn.settings import Reading
 from churn.sql import Connection, literal, render, rows
 
 # Reasons for setting a row aside that mean the file is damaged or misread, with the role at fault.
@@ -52,24 +54,32 @@ def counted(number: int, thing: str) -> str:
 def record_set_aside(
     db: Connection, account: Account, tables: Sequence[Table], cells: Cells, judged: str
 ) -> None:
-    """Files the rows of `judged` that have a `problem`, and stops if too many are unreadable."""
+    """Files the rows of `judged` that have a `problem`."""
     files = ", ".join(literal(table.name) for table in tables)
     db.execute(render("set_aside", role=literal(account.role), files=files, judged=judged))
     problems = rows(db, render("set_aside_counts", role=literal(account.role)))
+    tally(account, problems, cells.headers, cells.settings)
+
+
+def tally(
+    account: Account, problems: list[dict[str, Any]], headers: Mapping[str, str], settings: Reading
+) -> None:
+    """Counts the rows that were set aside, and stops if too many are unreadable."""
     account.set_aside = {problem["reason"]: problem["rows"] for problem in problems}
     account.rows_read += sum(account.set_aside.values())
 
     unreadable = [problem for problem in problems if problem["reason"] in UNREADABLE]
     count = sum(problem["rows"] for problem in unreadable)
-    if count > max(cells.settings.max_unreadable_share * account.rows_read, 0):
+    if count > max(settings.max_unreadable_share * account.rows_read, 0):
         worst = unreadable[0]
-        roles = [role for role in UNREADABLE[worst["reason"]] if role in cells.headers]
-        column = f" in `{cells.headers[roles[0]]}`" if roles else ""
+        roles = [role for role in UNREADABLE[worst["reason"]] if role in headers]
+        column = f" in `{headers[roles[0]]}`" if roles else ""
         example = f": '{worst['first_value'][:60]}'" if worst["first_value"] else ""
+        place = f"first in row {worst['first_row']}" if worst["first_row"] else "such as"
         hint = " A label is 0 or 1, yes or no, or true or false." if roles == ["label"] else ""
         raise ChurnError(
             f"{worst['first_file']}: {worst['rows']:,} of {account.rows_read:,} rows have "
-            f"{worst['reason']}{column}, first in row {worst['first_row']}{example}.{hint} "
+            f"{worst['reason']}{column}, {place}{example}.{hint} "
             "Correct them, "
             "name another column with --column, or raise max_unreadable_share to skip them."
         )

@@ -104,9 +104,13 @@ def settle(purchases_per_day: Mapping[date, int], as_of: date | None, file: str)
     return Calendar(days[0], as_of, holes)
 
 
+def history_needed(window_days: int) -> int:
+    return max(window_days, SHORTEST_HISTORY_DAYS)
+
+
 def require_history(calendar: Calendar, window_days: int, file: str) -> None:
     history = (calendar.as_of - calendar.first_day).days
-    needed = max(window_days, SHORTEST_HISTORY_DAYS)
+    needed = history_needed(window_days)
     if history < needed:
         shorter = f", or --set window_days={history // PERIOD_DAYS * PERIOD_DAYS}"
         raise ChurnError(

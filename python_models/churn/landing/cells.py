@@ -13,7 +13,7 @@ from churn.landing.amounts import LARGEST, read_numbers
 from churn.landing.dates import read_dates
 from churn.landing.files import raw_types
 from churn.settings import Reading
-from churn.sql import Connection, create_table, literal, render
+from churn.sql import Connection, literal, render, typed_rows
 
 BLANKS = ("", "null", "NULL", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "\\N", "<NA>", "-")
 YES = {"1", "10", "true", "t", "yes", "y"}  # as `word` spells them, so 1.0 is "10"
@@ -58,7 +58,8 @@ class Cells:
 
     def _look_up(self, column: str, key: str, types: dict[str, str], records: list[object]) -> str:
         name = f"read_{column}"
-        create_table(self.db, name, {"text": "varchar", **types}, records)
+        readings = typed_rows({"text": "varchar", **types}, records)
+        self.db.execute(f"create or replace temp table {name} as {readings}")
         join = f"left join {name} on {name}.text = {key}"
         self.joins = [*(j for j in self.joins if not j.startswith(f"left join {name} ")), join]
         return name

@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
-from typing import Any
+from typing import Any, Protocol
 
 import yaml
 
 from churn.errors import ChurnError
 from churn.landing.cells import word, words_of
-from churn.landing.files import HeaderScore, Table
+from churn.landing.files import HeaderScore
 
 _AMOUNT_ROLES = {"amount": (), "total": ("tax", "shipping", "tip"), "unit_price": ()}
 _CURRENCY_SUFFIX = re.compile(r"(?i)[ _(\[]+(usd|eur|gbp|cad|aud|nzd|chf|sek|inr|[$€£])[)\]]?$")
+
+
+class Table(Protocol):
+    name: str
+    headers: list[str]
 
 
 @cache

@@ -7,12 +7,13 @@ from churn.landing.columns import companion_layout, header_score
 from churn.settings import Reading
 from churn.sql import Connection, render, scalar
 
+REQUIRED_ROLES = [("customer_id", "email"), ("occurred_at",), ("event_type",)]
+
 
 def land_events(db: Connection, settings: Reading) -> Account:
     score = header_score("events", settings.columns.values())
-    required = [("customer_id", "email"), ("occurred_at",), ("event_type",)]
     with files.opened(db, settings.events, settings, score) as tables:
-        layouts = [companion_layout(t, "events", settings.columns, required) for t in tables]
+        layouts = [companion_layout(t, "events", settings.columns, REQUIRED_ROLES) for t in tables]
         files.stack(db, tables, [layout.positions for layout in layouts])
     headers = {
         r: h for t, its in zip(tables, layouts, strict=True) for r, h in its.headers(t).items()
@@ -22,7 +23,7 @@ def land_events(db: Connection, settings: Reading) -> Account:
         "customer_id": cells.customer(),
         "event_date": cells.day("occurred_at"),
         "date_text": cells.filled("occurred_at"),
-        "event_type": cells.mapped("event_type", _event_type, "varchar"),
+        "event_type": cells.mapped("event_type", event_type, "varchar"),
         "value": cells.number("value"),
     }
     query = render(
@@ -36,6 +37,6 @@ def land_events(db: Connection, settings: Reading) -> Account:
     return account
 
 
-def _event_type(text: str) -> str | None:
+def event_type(text: str) -> str | None:
     """`Email Opened` and `email-opened` are `email_opened`."""
     return "_".join(text.casefold().replace("-", " ").split()) or None

@@ -1,7 +1,6 @@
 """Opens each supported kind of file as a table with a header."""
 
 import csv
-import glob
 import gzip
 import itertools
 import shutil
@@ -17,7 +16,7 @@ import duckdb
 
 from churn.errors import ChurnError
 from churn.settings import Reading
-from churn.sql import Connection, literal, quoted, render, rows, scalar
+from churn.sql import Connection, file_literal, literal, quoted, render, rows, scalar
 
 MAX_COLUMNS = 2_000
 MAX_ROW_BYTES = 2_000_000
@@ -58,10 +57,6 @@ def _listed(columns: Mapping[str, int]) -> str:
     return ", ".join(f'c{position} as "{name}"' for name, position in columns.items())
 
 
-def _exactly(path: Path) -> str:
-    return literal(glob.escape(str(path)))
-
-
 def _open_text(path: Path, encoding: str) -> TextIO:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     return opener(path, "rt", encoding=encoding, newline="")
@@ -92,7 +87,7 @@ class Delimited(Table):
         def read(*, parallel: bool) -> str:
             query = render(
                 "read_delimited",
-                path=_exactly(self.text),
+                path=file_literal(self.text),
                 compression="gzip" if self.text.suffix.lower() == ".gz" else "none",
                 delimiter=literal(self.delimiter),
                 skip=self.skip,
@@ -120,7 +115,7 @@ class JsonLines(Table):
 
     def __init__(self, db: Connection, path: Path) -> None:
         super().__init__(db, path)
-        self.source = f"read_json_objects({_exactly(path)}, hive_partitioning = false)"
+        self.source = f"read_json_objects({file_literal(path)}, hive_partitioning = false)"
         self.keys = [
             keys for (keys,) in db.execute(render("json_keys", source=self.source)).fetchall()
         ]
@@ -160,7 +155,7 @@ class Typed(Table):
 
 class Parquet(Typed):
     def __init__(self, db: Connection, path: Path) -> None:
-        source = f"read_parquet({_exactly(path)}, hive_partitioning = false)"
+        source = f"read_parquet({file_literal(path)}, hive_partitioning = false)"
         super().__init__(db, path, source, "file_row_number + 1")
 
     def _column(self, position: int) -> str:

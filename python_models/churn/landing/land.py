@@ -3,9 +3,11 @@
 import tempfile
 from dataclasses import dataclass, field
 from datetime import date
+from functools import singledispatch
 from pathlib import Path
 from typing import Any
 
+from churn.engine import landed
 from churn.errors import ChurnError
 from churn.landing.account import Account
 from churn.landing.calendar import Calendar, settle
@@ -14,7 +16,7 @@ from churn.landing.events import land_events
 from churn.landing.labelled import land_labelled
 from churn.landing.orders import land_orders
 from churn.settings import Reading, Settings
-from churn.sql import Connection, create_table, literal, render, rows, scalar
+from churn.sql import Connection, Session, create_table, literal, render, rows
 
 
 @dataclass
@@ -43,51 +45,58 @@ def _land_generated(db: Connection, settings: Reading) -> Landed:
         return _land_files(db, settings.model_copy(update=named))
 
 
+def require_shared_ids(db: Session, settings: Reading, orders: Account, other: Account) -> None:
+    if settings.trained_attributes is not None:
+        return  # scoring, perhaps of one customer
+    tables = f"{landed(db, other.role)} semi join {landed(db, 'transactions')}"
+    if not rows(db, f"select 1 from {tables} using (customer_id) limit 1"):
+        raise ChurnError(
+            f"{other.file} shares no customer id with {orders.file}. "
+            f"Name the matching column with --column {other.role}.customer_id=HEADER."
+        )
+
+
 def _land_files(db: Connection, settings: Reading) -> Landed:
     if settings.label:
         return Landed([land_labelled(db, settings, settings.label)])
     orders = land_orders(db, settings)
     accounts = [orders.account]
-    for names, land_one, table in (
-        (settings.customers, land_customers, "customers"),
-        (settings.events, land_events, "events"),
-    ):
+    for names, land_one in ((settings.customers, land_customers), (settings.events, land_events)):
         if names:
             accounts.append(land_one(db, settings))
-            known = f"from landed.{table} semi join landed.transactions using (customer_id)"
-            is_scoring = settings.trained_attributes is not None  # perhaps of one customer
-            if not is_scoring and not scalar(db, f"select count(*) from ({known} limit 1)"):
-                raise ChurnError(
-                    f"{accounts[-1].file} shares no customer id with {orders.account.file}. "
-                    f"Name the matching column with --column {table}.customer_id=HEADER."
-                )
+            require_shared_ids(db, settings, orders.account, accounts[-1])
     return Landed(accounts, float(orders.undated_refunds))
 
 
-def land(db: Connection, settings: Reading) -> Landed:
-    db.execute(render("schema"))
-    if settings.transactions:
-        landed = _land_files(db, settings)
-    elif settings.customers or settings.events or settings.label:
-        raise ChurnError("Setting `transactions` is empty. Name the main file there.")
-    else:
-        landed = _land_generated(db, settings)
-    lines = [(account.role, *line) for account in landed.accounts for line in account.lines()]
+def summarise(db: Session, accounts: list[Account]) -> None:
+    lines = [(account.role, *line) for account in accounts for line in account.lines()]
     types = {"position": "integer", "input": "varchar", "topic": "varchar", "detail": "varchar"}
     records: list[Any] = [
         dict(zip(types, (at, *line), strict=True)) for at, line in enumerate(lines)
     ]
-    create_table(db, "landed.account", types, records)
-    db.execute(render("daily_purchases"))
-    return landed
+    create_table(db, landed(db, "account"), types, records)
+    tables = {name: landed(db, name) for name in ("daily_purchases", "transactions")}
+    db.sql(render("daily_purchases", **tables))
 
 
-def calendar_of(db: Connection, settings: Settings, file: str) -> Calendar:
+@singledispatch
+def land(db: Session, settings: Settings) -> Landed:
+    configure(db, settings)
+    db.execute(render("schema"))
+    if settings.transactions:
+        found = _land_files(db, settings)
+    elif settings.customers or settings.events or settings.label:
+        raise ChurnError("Setting `transactions` is empty. Name the main file there.")
+    else:
+        found = _land_generated(db, settings)
+    summarise(db, found.accounts)
+    return found
+
+
+def calendar_of(db: Session, settings: Settings, file: str) -> Calendar:
     if settings.label:
-        days = rows(
-            db,
-            "select min(snapshot_date) as first, max(snapshot_date) as last from landed.outcomes",
-        )[0]
+        ends = "min(snapshot_date) as first, max(snapshot_date) as last"
+        (days,) = rows(db, f"select {ends} from {landed(db, 'outcomes')}")
         as_of = settings.as_of or days["last"] or date.today()
         if days["first"] and days["first"] >= min(as_of, days["last"]):
             raise ChurnError(
@@ -95,7 +104,5 @@ def calendar_of(db: Connection, settings: Settings, file: str) -> Calendar:
                 "be split by time. Drop --snapshot-date, or choose a later --as-of."
             )
         return Calendar(days["first"] or as_of, as_of, [])
-    per_day = dict(
-        db.execute("select order_date, purchases from landed.daily_purchases").fetchall()
-    )
-    return settle(per_day, settings.as_of, file)
+    per_day = rows(db, f"select * from {landed(db, 'daily_purchases')}")
+    return settle({day["order_date"]: day["purchases"] for day in per_day}, settings.as_of, file)

@@ -15,7 +15,8 @@ from churn.landing.files import Table
 from churn.settings import Reading
 from churn.sql import Connection, render, rows, scalar
 
-_GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")
+GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")
+NO_AMOUNTS = "No amounts, so every row is a purchase. Name them with --column amount=HEADER."
 _CAPTIONS = "('total', 'totals', 'grand total', 'sum', 'summe', 'subtotal')"
 
 
@@ -40,7 +41,7 @@ def _customer_id(cells: Cells, tables: Sequence[Table]) -> str:
     # A table in our own layout may number its customers from 0. In an export, 0 is a guest.
     is_ours = all(table.is_typed and "customer_id" in table.headers for table in tables)
     has_guests = not is_ours or "email" in cells.types
-    return cells.identifier("customer_id", _GUESTS if has_guests else ())
+    return cells.identifier("customer_id", GUESTS if has_guests else ())
 
 
 def _money(cells: Cells, role: str | None, unit: float) -> dict[str, str]:
@@ -151,9 +152,7 @@ def land_orders(db: Connection, settings: Reading) -> LandedOrders:
         has_blanks, has_amounts = shape["has_blanks"], shape["has_amounts"]
     if not has_amounts:
         role = None
-        account.notes.append(
-            "No amounts, so every row is a purchase. Name them with --column amount=HEADER."
-        )
+        account.notes.append(NO_AMOUNTS)
     has_orders = role is not None and "order_id" in cells.types
     repeats_amount = has_orders and _repeats_amount(cells, layout)
     if repeats_amount:

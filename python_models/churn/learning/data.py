@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from duckdb import DuckDBPyRelation
 
+from churn.engine import collect, records
 from churn.errors import ChurnError
 from churn.learning.stored import Array
 from churn.learning.wording import Feature
 from churn.settings import PERIOD_DAYS, Settings
+from churn.sql import Relation
 
 FEWEST_PER_CLASS = 5
 Rows = TypeVar("Rows", pa.Table, Array)
@@ -69,20 +70,22 @@ def require_both_outcomes(outcome: Array, reason: str) -> None:
         raise TooLittleDataError(reason)
 
 
-def read_settings(settings: DuckDBPyRelation) -> Settings:
-    return Settings.model_validate_json(settings["all_settings"].fetchall()[0][0])
+def read_settings(settings: Relation) -> Settings:
+    return Settings.model_validate_json(records(settings)[0]["all_settings"])
 
 
-def read_features(catalog: DuckDBPyRelation) -> list[Feature]:
-    records: list[dict[str, Any]] = (
-        catalog.order("position").select(*Feature.__annotations__).to_arrow_table().to_pylist()
-    )
-    return [Feature(**record) for record in records if record["is_model_input"]]
+def read_features(catalog: Relation) -> list[Feature]:
+    listed = collect(catalog).sort_by("position").select(list(Feature.__annotations__))
+    return [Feature(**record) for record in listed.to_pylist() if record["is_model_input"]]
 
 
-def require_same_features(catalog: DuckDBPyRelation, trained: DuckDBPyRelation) -> None:
+def require_same_features(catalog: Relation, trained: Relation) -> None:
     now, then = (
-        set(its.filter("is_model_input").select("feature, is_category, checksum").fetchall())
+        {
+            (f["feature"], f["is_category"], f["checksum"])
+            for f in records(its)
+            if f["is_model_input"]
+        }
         for its in (catalog, trained)
     )
     if changed := sorted({feature for feature, *_ in now ^ then}):
@@ -106,18 +109,18 @@ class Training:
     @classmethod
     def read(
         cls,
-        training_set: DuckDBPyRelation,
-        catalog: DuckDBPyRelation,
-        settings: DuckDBPyRelation,
-        period_outcomes: DuckDBPyRelation | None = None,
-        shop_days: DuckDBPyRelation | None = None,
+        training_set: Relation,
+        catalog: Relation,
+        settings: Relation,
+        period_outcomes: Relation | None = None,
+        shop_days: Relation | None = None,
     ) -> Self:
-        rows = training_set.to_arrow_table().combine_chunks().sort_by("snapshot_id")
+        rows = collect(training_set).combine_chunks().sort_by("snapshot_id")
         data = cls(rows, read_features(catalog), read_settings(settings))
         if period_outcomes is None or shop_days is None:
             return data
-        daily = numbers(shop_days.order("days_ago").to_arrow_table(), "purchases")
-        return replace(data, period_outcomes=period_outcomes.to_arrow_table(), daily=daily)
+        daily = numbers(collect(shop_days).sort_by("days_ago"), "purchases")
+        return replace(data, period_outcomes=collect(period_outcomes), daily=daily)
 
     def where(self, keep: Array) -> Self:
         return replace(self, rows=self.rows.filter(keep))

@@ -28,7 +28,7 @@ from churn.learning.periods import (
     share_within,
 )
 from churn.learning.stored import Array, Stored, StoredArray, StoredBooster
-from churn.settings import PERIOD_DAYS
+from churn.settings import PERIOD_DAYS, reach_days
 
 
 def silent_for(margins: Array, days: float) -> Array:
@@ -73,9 +73,8 @@ class HazardModel(Stored):
         among = data.rows["is_active"].to_numpy() != of_lapsed
         rows = data.rows.filter(among & (periods_observed(data.rows) > 0))
         window = periods_in(settings.window_days)
-        periods = (
-            window if of_lapsed else periods_in(max(365, settings.window_days, *settings.horizons))
-        )
+        reach = periods_in(reach_days(settings.window_days, settings.horizons))
+        periods = window if of_lapsed else reach
         # Periods beyond the window matter less, so one snapshot in four teaches them.
         snapshot, period, bought = at_risk(
             rows, np.where(np.arange(len(rows)) % 4, window, periods)

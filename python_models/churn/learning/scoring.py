@@ -1,14 +1,12 @@
 """Scores snapshots batch by batch, so memory does not grow with the width of the features."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
-from joblib import Parallel, delayed
 
+from churn.engine import in_batches
 from churn.learning.data import Training, flags, numbers
 from churn.learning.hazard import HazardModel
 from churn.learning.reasons import top_reasons
@@ -17,8 +15,8 @@ from churn.learning.stored import Array
 from churn.learning.survival import CoxModel
 from churn.learning.wording import Feature
 from churn.settings import Settings
+from churn.sql import Relation
 
-BATCH_ROWS = 16_384
 _FIGURES = (
     "churn_probability",
     "purchase_probability_30d",
@@ -49,6 +47,9 @@ BACKTEST_SCHEMA = pa.schema(
 
 
 def _column(values: Array) -> pa.Array:
+    # The last digits depend on a row's place in its batch, so only ten are kept.
+    fraction, exponent = np.frexp(values.astype(np.float64, copy=False))
+    values = np.ldexp(np.rint(fraction * 2**34), exponent - 34)
     if values.ndim == 2:
         starts = np.arange(0, values.size + 1, values.shape[1], dtype=np.int32)
         return pa.ListArray.from_arrays(starts, values.ravel())
@@ -71,12 +72,12 @@ def _lapsed(scorer: Scorer, rows: pa.Table, schema: pa.Schema) -> Iterator[pa.Ta
 
 
 def score(
-    snapshots: DuckDBPyRelation,
+    snapshots: Relation,
     scorers: Mapping[int | None, Scorer],
     cox: CoxModel | None,
     features: Sequence[Feature],
     settings: Settings,
-) -> pa.Table:
+) -> Relation:
     """Labelled rows go to the model that was fitted without their fold."""
 
     def score_batch(batch: pa.RecordBatch) -> list[pa.Table]:
@@ -94,12 +95,7 @@ def score(
                 scored.append(_table(its_rows, {**figures, **reasons}, SCORES_SCHEMA))
         return scored
 
-    # A row's last digits depend on its place in a batch, so the order is fixed.
-    reader = snapshots.order("snapshot_id").to_arrow_reader(BATCH_ROWS)
-    # joblib draws batches only as workers come free.
-    workers = Parallel(n_jobs=-1, prefer="threads")
-    batches = workers(map(delayed(score_batch), reader))
-    return pa.concat_tables([SCORES_SCHEMA.empty_table(), *chain.from_iterable(batches)])
+    return in_batches(snapshots, score_batch, SCORES_SCHEMA)
 
 
 def score_backtest(data: Training, scorer: Scorer | None) -> pa.Table:

@@ -6,16 +6,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
 from lifelines import CoxPHFitter
 from lifelines.exceptions import ConvergenceError
 from lifelines.statistics import proportional_hazard_test
 from lifelines.utils import concordance_index
 
+from churn.engine import collect
 from churn.landing.cells import word
 from churn.learning.data import TooLittleDataError, Training, flags, numbers, thinned, untreated
 from churn.learning.encoding import Encoder, Scaler, signed_log
 from churn.learning.stored import Array, Stored, StoredArray
+from churn.sql import Relation
 
 RECENCY_BANDS = 6
 EVENTS_PER_COVARIATE = 10
@@ -68,8 +69,8 @@ class CoxModel(Stored):
     cumulative_hazards: StoredArray  # by band and time, for a customer with covariates of zero
 
     @classmethod
-    def read(cls, survival_model: DuckDBPyRelation) -> Self | None:
-        stored = survival_model["stored"].fetchall()[0][0]
+    def read(cls, survival_model: Relation) -> Self | None:
+        stored = collect(survival_model.select("stored"))["stored"][0].as_py()
         return cls.model_validate_json(stored) if stored else None
 
     def survival(self, rows: pa.Table, days: float) -> Array:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
 
+from churn.engine import records
 from churn.errors import ChurnError
 from churn.learning.auditable import LogisticModel
 from churn.learning.challengers import (
@@ -20,6 +20,7 @@ from churn.learning.hazard import HazardModel
 from churn.learning.logistic import row_losses
 from churn.learning.model import Model
 from churn.learning.scorer import Scorer, Storable
+from churn.sql import Relation
 
 CLASSIFIERS: dict[str, type[Model]] = {
     "logistic_regression": LogisticModel,
@@ -69,33 +70,32 @@ def backtest(data: Training) -> pa.Table:
     candidates = CLASSIFIERS if data.settings.label else FOR_ORDER_LOGS
     unseen = data.unseen.filter(flags(data.unseen, "is_active"))
     fitted: dict[str, Model] = {}
-    records: dict[str, dict[str, Any]] = {name: {"model_name": name} for name in candidates}
+    results: dict[str, dict[str, Any]] = {name: {"model_name": name} for name in candidates}
     past = None
     for name, candidate in candidates.items():
         try:
             past = past or data.before_the_test()
             fitted[name] = model = candidate.fit(past)
         except TooLittleDataError as reason:
-            records[name]["skipped_reason"] = str(reason)
+            results[name]["skipped_reason"] = str(reason)
             continue
-        records[name] |= {
+        results[name] |= {
             "training_rows": model.training_rows,
             "snapshot_ids": unseen["snapshot_id"].to_numpy(),
             "probabilities": model.predict(unseen),
         }
         if isinstance(model, Storable):
-            records[name]["stored"] = Scorer.around(model, past).model_dump_json()
+            results[name]["stored"] = Scorer.around(model, past).model_dump_json()
     chosen = _chosen(data, fitted)
-    rows = [record | {"is_scoring_model": name == chosen} for name, record in records.items()]
+    rows = [record | {"is_scoring_model": name == chosen} for name, record in results.items()]
     return pa.Table.from_pylist(rows, BACKTEST_SCHEMA)
 
 
-def backtested(models: DuckDBPyRelation, name: str | None = None) -> Scorer | None:
+def backtested(models: Relation, name: str | None = None) -> Scorer | None:
     """A candidate as it was fitted for the backtest; by default the one that makes the scores."""
-    records = models.select("model_name, is_scoring_model, stored").fetchall()
-    for model_name, is_scoring_model, stored in records:
-        if stored and (model_name == name if name else is_scoring_model):
-            return Scorer.model_validate_json(stored)
+    for model in records(models.select("model_name", "is_scoring_model", "stored")):
+        if model["stored"] and (model["model_name"] == name if name else model["is_scoring_model"]):
+            return Scorer.model_validate_json(model["stored"])
     return None
 
 
@@ -106,16 +106,16 @@ def _without_fold(data: Training, fold: int) -> Training:
     return data.where(folds == 0 if fold < 0 else folds < fold)
 
 
-def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
+def refit(data: Training, models: Relation) -> pa.Table:
     """The model for unlabelled customers (fold null), and one for each fold of labelled ones."""
-    name = models.filter("is_scoring_model")["model_name"].fetchall()[0][0]
+    name = records(models.filter("is_scoring_model").select("model_name"))[0]["model_name"]
     fits: dict[int | None, Training] = {None: data if data.settings.label else data.known_at(0)}
     if data.settings.label:
         fits |= {
             fold: _without_fold(data, fold)
             for fold in np.unique(data.rows["fold"].drop_null()).tolist()
         }
-    records = []
+    results = []
     for fold, known in fits.items():
         try:
             model = FOR_ORDER_LOGS[name].fit(known)
@@ -126,16 +126,18 @@ def refit(data: Training, models: DuckDBPyRelation) -> pa.Table:
                 ) from None
             continue  # too few rows come before this fold of a dated table
         assert isinstance(model, Storable)
-        records.append(
+        results.append(
             {
                 "fold": fold,
                 "model_name": name,
                 "stored": Scorer.around(model, known).model_dump_json(),
             }
         )
-    return pa.Table.from_pylist(records, SCORING_SCHEMA)
+    return pa.Table.from_pylist(results, SCORING_SCHEMA)
 
 
-def refitted(models: DuckDBPyRelation, days_since: int = 0) -> dict[int | None, Scorer]:
-    records = models.select("fold, stored").fetchall()
-    return {fold: Scorer.model_validate_json(stored).later(days_since) for fold, stored in records}
+def refitted(models: Relation, days_since: int = 0) -> dict[int | None, Scorer]:
+    return {
+        model["fold"]: Scorer.model_validate_json(model["stored"]).later(days_since)
+        for model in records(models)
+    }

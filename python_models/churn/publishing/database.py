@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
-from duckdb import DuckDBPyRelation
-
-from churn.sql import Connection, literal, quoted, render, scalar
+from churn.engine import records
+from churn.sql import Connection, Relation, literal, quoted, render, scalar
 
 
 @dataclass(frozen=True)
@@ -19,19 +17,15 @@ class Mart:
     descriptions: dict[str | None, str]  # by column; under None, the mart's own
 
 
-def read_marts(dictionary: DuckDBPyRelation) -> list[Mart]:
-    entries = dictionary.order("position").select(
-        "mart, is_view, order_by, column_name, description"
-    )
-    return [
-        Mart(name, is_view, order_by, {column: text for *_, column, text in its_entries})
-        for (name, is_view, order_by), its_entries in groupby(
-            entries.fetchall(), key=lambda entry: entry[:3]
-        )
-    ]
+def read_marts(dictionary: Relation) -> list[Mart]:
+    marts: dict[str, Mart] = {}
+    for entry in sorted(records(dictionary), key=lambda entry: entry["position"]):
+        mart = Mart(entry["mart"], entry["is_view"], entry["order_by"], {})
+        marts.setdefault(mart.name, mart).descriptions[entry["column_name"]] = entry["description"]
+    return list(marts.values())
 
 
-def published_marts(db: Connection) -> DuckDBPyRelation:
+def published_marts(db: Connection) -> Relation:
     """The dictionary again, from the comments of a published database."""
     return db.sql(render("published_marts"))
 
@@ -74,4 +68,6 @@ def copy_marts(
 
 
 def write_parquet(db: Connection, mart: str, path: Path) -> None:
-    db.execute(f"copy {quoted(mart)} to {literal(path)} (format parquet, preserve_order true)")
+    # Large dictionaries would take a third of the time, for little.
+    options = "format parquet, preserve_order true, dictionary_size_limit 2048"
+    db.execute(f"copy {quoted(mart)} to {literal(path)} ({options})")

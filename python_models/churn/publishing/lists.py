@@ -2,10 +2,11 @@
 
 import csv
 import re
+from functools import singledispatch
 from pathlib import Path
 
 from churn.folder import Folder
-from churn.sql import Connection, literal, quoted, rows
+from churn.sql import Connection, Session, literal, quoted, rows
 
 # A spreadsheet runs a cell that starts with one of these.
 _FORMULA = r"^(\s*[=+\-@\t\r])"
@@ -25,12 +26,15 @@ def write_csv(db: Connection, query: str, order_by: str, path: Path) -> None:
     db.execute(f"copy ({query}) to {literal(path)} (header, force_quote *, preserve_order true)")
 
 
-def write_list(db: Connection, query: str, order_by: str, folder: Folder, name: str) -> None:
+@singledispatch
+def write_list(db: Session, query: str, order_by: str, folder: Folder, name: str) -> str:
+    """Says where the list is."""
     draft = folder.fresh("publishing") / "list.csv"
     write_csv(db, query, order_by, draft)
     folder.claim([name])
     (folder.root / name).parent.mkdir(exist_ok=True)
     draft.replace(folder.root / name)
+    return str(folder.root / name)
 
 
 def drop_from_list(folder: Folder, name: str, customer_id: str) -> int:

@@ -4,12 +4,13 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import singledispatch
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
 
+from churn.engine import folder_of, relations
 from churn.errors import ChurnError
 from churn.folder import CONTACTS, DATABASE, PARQUET, REPORT, Folder
 from churn.publishing.database import (
@@ -22,7 +23,7 @@ from churn.publishing.database import (
 )
 from churn.publishing.lists import write_csv
 from churn.publishing.report import write_report
-from churn.sql import Connection, literal, quoted, scalar
+from churn.sql import Connection, Relation, Session, literal, quoted, scalar
 
 
 @contextmanager
@@ -85,9 +86,17 @@ def _publish(
     return names
 
 
-def publish(session: Connection, dictionary: DuckDBPyRelation) -> pa.Table:
+@singledispatch
+def publish(session: Session, dictionary: Relation) -> pa.Table:
     with session.cursor() as db:
-        return pa.table({"file_name": _publish(db, Folder.of(session), read_marts(dictionary))})
+        return pa.table({"file_name": _publish(db, folder_of(session), read_marts(dictionary))})
+
+
+def publish_report(db: Session, folder: Folder) -> None:
+    with _drafts(folder) as drafts:
+        write_report(db, drafts / REPORT, folder.work)
+        is_real = scalar(db, "select not is_generated from run_summary")
+        _move_into_place(folder, drafts, [REPORT], is_real=is_real)
 
 
 def republish(db: Connection, folder: Folder, without: str) -> int:
@@ -100,17 +109,16 @@ def republish(db: Connection, folder: Folder, without: str) -> int:
     return found
 
 
-def require_a_build(session: Connection) -> None:
-    query = "select count(*) from duckdb_tables() where table_name = 'published'"
-    if not scalar(session, query) or not (Folder.of(session).root / DATABASE).exists():
+def require_a_build(session: Session) -> None:
+    if "published" not in relations(session) or not folder_of(session).has_results:
         raise ChurnError(
             "There is no finished build to audit. Run `dbt build` or `churn run` first."
         )
 
 
-def publish_audit(session: Connection, checks: pa.Table) -> pa.Table:
-    """Failed checks are published too, and then fail the build."""
-    folder = Folder.of(session)
+@singledispatch
+def add_audit(session: Session, checks: pa.Table) -> None:
+    folder = folder_of(session)
     with _drafts(folder) as drafts, session.cursor() as db:
         shutil.copyfile(folder.root / DATABASE, drafts / DATABASE)
         with using(db, drafts / DATABASE):
@@ -118,6 +126,11 @@ def publish_audit(session: Connection, checks: pa.Table) -> pa.Table:
             db.from_arrow(checks).create("audit_checks")
             write_report(db, drafts / REPORT, folder.work)
         _move_into_place(folder, drafts, [DATABASE, REPORT], is_real=False)
+
+
+def publish_audit(session: Session, checks: pa.Table) -> pa.Table:
+    """Failed checks are published too, and then fail the build."""
+    add_audit(session, checks)
     if failed := [check["check_name"] for check in checks.to_pylist() if not check["has_passed"]]:
-        raise ChurnError(f"The audit failed: {'; '.join(failed)}. See audit_checks in {DATABASE}.")
+        raise ChurnError(f"The audit failed: {'; '.join(failed)}. See the table audit_checks.")
     return checks

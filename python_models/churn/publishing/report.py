@@ -8,8 +8,9 @@ from typing import Any
 import jinja2
 import yaml
 
+from churn.engine import relations
 from churn.publishing import vega
-from churn.sql import Connection, rows
+from churn.sql import Session, rows
 from churn.templating import FILTERS
 
 LISTED_CONTACTS = 1000
@@ -23,22 +24,22 @@ _WHOLE_MARTS = (
 )
 
 
-def _read(db: Connection) -> dict[str, Any]:
-    present = {name for (name,) in db.execute("show tables").fetchall()}
+def _read(db: Session) -> dict[str, Any]:
+    present = relations(db)
     marts: dict[str, Any] = {
-        name: rows(db, f"from {name}") if name in present else [] for name in _WHOLE_MARTS
+        name: rows(db, f"select * from {name}") if name in present else [] for name in _WHOLE_MARTS
     }
     # Reports get forwarded, so emails and names stay out.
-    contacts = "select * exclude (email, name) from contact_list order by contact_rank"
+    contacts = "select * except (email, name) from contact_list order by contact_rank"
     marts["contacts"] = rows(db, f"{contacts} limit {LISTED_CONTACTS}")
-    marts["run"] = rows(db, "from run_summary")[0]
-    marts["health"] = rows(db, "from model_health")[0]
+    marts["run"] = rows(db, "select * from run_summary")[0]
+    marts["health"] = rows(db, "select * from model_health")[0]
     moves = "select is_newly_high, count(*) as customers from tier_moves"
     marts["tier_moves"] = rows(db, f"{moves} where previous_tier is not null group by all")
     return marts
 
 
-def write_report(db: Connection, path: Path, cache: Path) -> None:
+def write_report(db: Session, path: Path, cache: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,

@@ -1,3 +1,4 @@
+from churn.engine import collect
 from churn.inspection.audit import audit
 from churn.learning.data import Training
 from churn.learning.training import backtested
@@ -14,9 +15,7 @@ def model(dbt, session):
     checks = audit(
         data,
         backtested(dbt.source("last_build", "backtest_models"), "logistic_regression"),
-        dbt.source("last_build", "predictions")
-        .filter("split = 'test' and is_active")
-        .to_arrow_table(),
-        dbt.source("last_build", "leaderboard").to_arrow_table(),
+        collect(dbt.source("last_build", "predictions").filter("split = 'test' and is_active")),
+        collect(dbt.source("last_build", "leaderboard")),
     )
     return publish_audit(session, checks)

@@ -2,10 +2,10 @@ models:
   - name: tier_moves
     description: The customers whose tier differs from the run before.
     columns:
-      - {name: customer_id, data_type: varchar, description: The id as given; an email is in lower case.}
+      - {name: customer_id, data_type: string, description: The id as given; an email is in lower case.}
       - &as_of {name: as_of, data_type: date, description: The day scored on.}
-      - {name: previous_tier, data_type: varchar, description: "At a change, the tier before; null for a new customer."}
-      - {name: risk_tier, data_type: varchar, description: "The tier, from seeds/risk_tiers.csv."}
+      - {name: previous_tier, data_type: string, description: "At a change, the tier before; null for a new customer."}
+      - {name: risk_tier, data_type: string, description: "The tier, from seeds/risk_tiers.csv."}
       - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label."}
       - {name: is_newly_high, data_type: boolean, description: Whether they have just entered the riskiest tier.}
 
@@ -13,8 +13,8 @@ models:
     description: How far each feature, and the score, has moved since training.
     config: {meta: {order_by: stability_index desc}}
     columns:
-      - {name: feature, data_type: varchar, description: The feature's column.}
-      - {name: label, data_type: varchar, description: The feature in words.}
+      - {name: feature, data_type: string, description: The feature's column.}
+      - {name: label, data_type: string, description: The feature in words.}
       - {name: stability_index, data_type: double, description: "The population stability index, over fifths."}
       - {name: has_drifted, data_type: boolean, description: "Above 0.25 and chance, for a feature that stands for itself and does not grow with time."}
 
@@ -23,18 +23,18 @@ models:
     columns:
       - *as_of
       - {name: trained_on, data_type: date, description: The as-of that the model was trained on.}
-      - {name: verdict, data_type: varchar, description: fine or retrain.}
-      - {name: reason, data_type: varchar, description: Why.}
+      - {name: verdict, data_type: string, description: fine or retrain.}
+      - {name: reason, data_type: string, description: Why.}
 
   - name: campaign_results
     description: Each campaign and action against its control group, by assignment.
     config: {meta: {order_by: "started_on desc, campaign, action"}}
     columns:
-      - {name: campaign, data_type: varchar, description: The campaign's name.}
-      - &action {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
+      - {name: campaign, data_type: string, description: The campaign's name.}
+      - &action {name: action, data_type: string, description: "The action, from seeds/interventions.csv."}
       - {name: started_on, data_type: date, description: The as-of of the list that it froze.}
       - {name: ends_on, data_type: date, description: The last day of its window.}
-      - {name: verdict, data_type: varchar, description: "open, kept customers, no effect shown, lost customers or not measurable."}
+      - {name: verdict, data_type: string, description: "open, kept customers, no effect shown, lost customers or not measurable."}
       - {name: contacted, data_type: bigint, description: The customers assigned to be contacted.}
       - {name: control, data_type: bigint, description: The customers held out.}
       - {name: contacted_retention, data_type: double, description: The share of those assigned to contact who bought during the campaign.}

@@ -2,10 +2,10 @@ with card as (
     select * from {{ ref('model_card') }}
 ),
 
--- The newest reading of this model, at each horizon.
-readings as (
+with_newest as (
     select
         record.*,
+        max(record.as_of) over (partition by record.within_days) as newest,
         card.roc_auc as backtest_auc,
         record.within_days = card.window_days as is_whole_window,
         sqrt(record.predicted_rate * (1 - record.predicted_rate) / record.effective_customers)
@@ -13,7 +13,12 @@ readings as (
     from {{ ref('track_record') }} as record
     inner join card on record.trained_on = card.trained_on
     where record.risk_tier is null
-    qualify record.as_of = max(record.as_of) over (partition by record.within_days)
+),
+
+-- The newest reading of this model, at each horizon.
+readings as (
+    select * from with_newest
+    where as_of = newest
 ),
 
 findings as (
@@ -22,9 +27,9 @@ findings as (
         -- A fresh model misses the rate by 3 points on average, so this allows 2.5 times that.
         abs(predicted_rate - actual_rate) > 0.075 + 2 * noise as is_alarm,
         concat(
-            'Of the customers scored on ', as_of, ', ', cast(100 * predicted_rate as integer),
+            'Of the customers scored on ', as_of, ', ', cast(round(100 * predicted_rate) as integer),
             '% were expected to stay away for ', within_days, ' days, and ',
-            cast(100 * actual_rate as integer), '% did.'
+            cast(round(100 * actual_rate) as integer), '% did.'
         ) as finding
     from readings
     union all
@@ -47,7 +52,7 @@ findings as (
         count(*) > 0 as is_alarm,
         coalesce(
             'Drifted since training: '
-            || string_agg(label, '; ' order by stability_index desc, label asc)
+            || {{ joined('label', '; ', 'stability_index desc, label asc') }}
             || '.',
             'No feature has drifted since training.'
         ) as finding
@@ -60,11 +65,9 @@ select
     card.trained_on,
     if(bool_or(findings.is_alarm), 'retrain', 'fine') as verdict,
     coalesce(
-        string_agg(findings.finding, ' ' order by findings.position) filter (
-            where findings.is_alarm
-        ),
+        {{ joined('if(findings.is_alarm, findings.finding, null)', ' ', 'findings.position') }},
         case when settings.as_of = card.trained_on then 'The model was trained on this day.' end,
-        string_agg(findings.finding, ' ' order by findings.position)
+        {{ joined('findings.finding', ' ', 'findings.position') }}
     ) as reason
 from findings
 cross join card

@@ -3,15 +3,15 @@ models:
     description: Each model on the backtest, or on a labelled table's test rows.
     config: {meta: {order_by: "is_scoring_model desc, roc_auc desc"}}
     columns:
-      - &model_name {name: model_name, data_type: varchar, description: The model.}
+      - &model_name {name: model_name, data_type: string, description: The model.}
       - {name: is_scoring_model, data_type: boolean, description: Whether this model makes the scores.}
-      - {name: skipped_reason, data_type: varchar, description: "Why it could not be fitted, if so."}
+      - {name: skipped_reason, data_type: string, description: "Why it could not be fitted, if so."}
       - {name: training_rows, data_type: bigint, description: The snapshots it was fitted on.}
       - &test_customers {name: test_customers, data_type: bigint, description: The customers it was judged on.}
       - &roc_auc {name: roc_auc, data_type: double, description: The chance that a churner is ranked above a customer who stayed.}
       - {name: roc_auc_low, data_type: double, description: The lower end of its 95% interval.}
       - {name: roc_auc_high, data_type: double, description: The upper end.}
-      - {name: against_scoring_model, data_type: varchar, description: "better, worse or within noise, by a paired test of AUC."}
+      - {name: against_scoring_model, data_type: string, description: "better, worse or within noise, by a paired test of AUC."}
       - {name: pr_auc, data_type: double, description: Average precision.}
       - &brier {name: brier, data_type: double, description: The mean squared error of the probabilities.}
       - {name: log_loss, data_type: double, description: The mean log loss.}
@@ -50,8 +50,8 @@ models:
     description: Forecasts of purchases and revenue over the backtest's window, beside two baselines.
     config: {meta: {order_by: "measure, method"}}
     columns:
-      - {name: measure, data_type: varchar, description: purchases or revenue.}
-      - {name: method, data_type: varchar, description: "hazard_xgboost, mbg_nbd (with Gamma-Gamma for revenue) or same_as_before."}
+      - {name: measure, data_type: string, description: purchases or revenue.}
+      - {name: method, data_type: string, description: "hazard_xgboost, mbg_nbd (with Gamma-Gamma for revenue) or same_as_before."}
       - {name: mean_absolute_error, data_type: double, description: The mean error per active customer.}
       - {name: predicted_total, data_type: double, description: The forecast for all of them.}
       - {name: actual_total, data_type: double, description: What they did.}
@@ -69,7 +69,7 @@ models:
     description: Backtest profit against the threshold, at the assumed save rate.
     config: {meta: {order_by: "split, threshold"}}
     columns:
-      - {name: split, data_type: varchar, description: "fit, validation or test. An order log has only test."}
+      - {name: split, data_type: string, description: "fit, validation or test. An order log has only test."}
       - {name: threshold, data_type: double, description: Customers above this probability are contacted.}
       - {name: contacted, data_type: double, description: How many that is.}
       - &profit {name: profit, data_type: double, description: "What it would have earned, against contacting nobody."}
@@ -80,8 +80,8 @@ models:
     config: {meta: {order_by: position}}
     columns:
       - {name: position, data_type: integer, description: The order to show them in.}
-      - {name: strategy, data_type: varchar, description: "expected_profit, break_even, best_threshold, above_half, longest_silent (as many as the first), everybody or nobody."}
-      - {name: action, data_type: varchar, description: "The action, from seeds/interventions.csv."}
+      - {name: strategy, data_type: string, description: "expected_profit, break_even, best_threshold, above_half, longest_silent (as many as the first), everybody or nobody."}
+      - {name: action, data_type: string, description: "The action, from seeds/interventions.csv."}
       - {name: threshold, data_type: double, description: "The probability above which it contacts, if it has one."}
       - *profit
       - {name: churners_contacted, data_type: double, description: Churners reached in time.}
@@ -93,10 +93,10 @@ models:
     description: The Cox model's ratios. Above 1 means lapsing sooner.
     config: {meta: {order_by: p_value}}
     columns:
-      - &feature {name: feature, data_type: varchar, description: The feature's column.}
-      - &label {name: label, data_type: varchar, description: The feature in words.}
-      - {name: unit, data_type: varchar, description: "days, money, share or flag; null for a plain number."}
-      - {name: level, data_type: varchar, description: The category's level; null for a number.}
+      - &feature {name: feature, data_type: string, description: The feature's column.}
+      - &label {name: label, data_type: string, description: The feature in words.}
+      - {name: unit, data_type: string, description: "days, money, share or flag; null for a plain number."}
+      - {name: level, data_type: string, description: The category's level; null for a number.}
       - {name: compared_from, data_type: double, description: A typical value; 0 for a level.}
       - {name: compared_to, data_type: double, description: A value one standard deviation of its log higher; 1 for a level.}
       - {name: hazard_ratio, data_type: double, description: The hazard at the second over that at the first.}
@@ -110,7 +110,7 @@ models:
     description: Kaplan-Meier curves of the test customers, by the tier that they were given.
     config: {meta: {order_by: "risk_tier, duration"}}
     columns:
-      - {name: risk_tier, data_type: varchar, description: "The tier, from seeds/risk_tiers.csv."}
+      - {name: risk_tier, data_type: string, description: "The tier, from seeds/risk_tiers.csv."}
       - {name: duration, data_type: double, description: "Days after the cutoff, or the labelled table's duration."}
       - {name: at_risk, data_type: bigint, description: The customers followed this long.}
       - {name: lapsing, data_type: bigint, description: Those who lapsed then.}
@@ -137,12 +137,12 @@ models:
 
   - name: churn_by_category
     description: The churn rate by each category's level, and by whether a number is missing.
-    config: {meta: {order_by: "feature, level"}}
+    config: {meta: {order_by: "feature, level nulls last"}}
     columns:
       - *feature
       - *label
       - {name: is_category, data_type: boolean, description: False for a number.}
-      - {name: level, data_type: varchar, description: "The level; `on record` for a number that is there, and null for anything missing."}
+      - {name: level, data_type: string, description: "The level; `on record` for a number that is there, and null for anything missing."}
       - *customers
       - {name: churn_rate, data_type: double, description: The share who churned.}
 
@@ -153,10 +153,10 @@ models:
       - {name: first_day, data_type: date, description: The first purchase day that it saw.}
       - {name: window_days, data_type: integer, description: The silent days that count as churn.}
       - *model_name
-      - {name: features, data_type: varchar, description: Its features.}
+      - {name: features, data_type: string, description: Its features.}
       - {name: backtest_date, data_type: date, description: The backtest's cutoff; null if history is too short.}
       - *roc_auc
       - *brier
       - *predicted_churn_rate
       - *actual_churn_rate
-      - {name: all_settings, data_type: varchar, description: "Every setting, as JSON."}
+      - {name: all_settings, data_type: string, description: "Every setting, as JSON."}

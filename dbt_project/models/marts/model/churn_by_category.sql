@@ -16,6 +16,7 @@ levels as (
         {%- else -%}
         case when {{ cell }} is not null then 'on record' end
         {%- endif %} as level,
+        count(*) over () as siblings,
         count(*) as customers,
         sum(if(is_churned, coalesce(untreated_weight, 1), 0))
         / sum(coalesce(untreated_weight, 1)) as churn_rate
@@ -34,4 +35,4 @@ select
     levels.churn_rate
 from levels
 inner join {{ ref('feature_catalog') }} as catalog on levels.feature = catalog.feature
-qualify count(*) over (partition by levels.feature) > 1
+where levels.siblings > 1

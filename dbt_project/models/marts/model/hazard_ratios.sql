@@ -1,5 +1,9 @@
-with ratios as (
-    select unnest(ratios, recursive := true) from {{ ref('survival_model') }}
+with listed as (
+    select {{ each_item(ratio='ratios') }} from {{ ref('survival_model') }}
+),
+
+ratios as (
+    select ratio.* from listed  -- noqa: RF01
 )
 
 select

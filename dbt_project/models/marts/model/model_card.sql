@@ -4,7 +4,7 @@ select
     settings.window_days,
     leaderboard.model_name,
     (
-        select string_agg(catalog.feature, ', ' order by catalog.position)
+        select {{ joined('catalog.feature', ', ', 'catalog.position') }}
         from {{ ref('trained_features') }} as catalog
         where catalog.is_model_input
     ) as features,

@@ -1,5 +1,9 @@
-with thresholds as (
-    select {{ each_integer(0, 100) }} / 100 as threshold
+with hundredths as (
+    select {{ each_integer(0, 100) }} as hundredth
+),
+
+thresholds as (
+    select hundredth / 100 as threshold from hundredths
 ),
 
 curve as (

@@ -3,7 +3,8 @@ with settings as (
 ),
 
 lengths as (
-    select unnest(array[30, 60, 90, 180, 365, 545, 730]) as silent_days
+    select silent_days
+    from (values (30), (60), (90), (180), (365), (545), (730)) as usual (silent_days)
     union
     select window_days as silent_days from settings
 ),
@@ -33,7 +34,7 @@ silences as (
 repeat_revenue as (
     select
         purchases.days_since_previous as gap,
-        sum(coalesce(purchases.spend, 1)) as revenue
+        cast(sum(coalesce(purchases.spend, 1)) as double) as revenue
     from {{ ref('purchase_days') }} as purchases
     cross join settings
     where

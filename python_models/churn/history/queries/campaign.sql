@@ -8,14 +8,14 @@ with listed as (
         contacts.churn_probability,
         contacts.customer_value,
         actions.cost,
-        md5(concat(run.all_settings ->> 'seed', ':', {{ name }}, ':', contacts.customer_id)) as draw
+        md5(concat('{{ seed }}:', {{ name }}, ':', contacts.customer_id)) as draw
     from contact_list as contacts
     cross join run_summary as run
     left join action_summary as actions on contacts.recommended_action = actions.action
 ),
 
 free as (
-    from listed
+    select * from listed
     anti join ({{ members }}) as others
         on listed.customer_id = others.customer_id
         and others.ends_on > listed.started_on

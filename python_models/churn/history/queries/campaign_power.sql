@@ -2,8 +2,8 @@
 select
     action,
     max(ends_on) as ends_on,
-    count(*) filter (not is_control) as contacted,
-    count(*) filter (is_control) as control,
+    count(*) filter (where not is_control) as contacted,
+    count(*) filter (where is_control) as control,
     avg(churn_probability) as churn_rate,
     2.8016 * sqrt(churn_rate * (1 - churn_rate) * (1 / nullif(contacted, 0) + 1 / control))
         as detectable_gain,

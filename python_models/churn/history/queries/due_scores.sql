@@ -1,8 +1,8 @@
 select
-    null::varchar as customer_id,
+    null::string as customer_id,
     null::date as as_of,
     null::integer as within_days,
-    null::varchar as risk_tier,
+    null::string as risk_tier,
     null::double as probability
 where false
 {%- for run in due %}

@@ -1,18 +1,35 @@
-with known as (
-    select customer_id, unnest([first_purchase_date, last_purchase_date]) as order_date
-    from (from {{ scores }} order by hash(customer_id) limit 2000)
+with sampled as (
+    select * from {{ scores }} order by hash(customer_id) limit 2000
 ),
 
-span as (
-    select min(order_date) as first_day, max(order_date) as last_day from landed.daily_purchases
-)
-
 {% if is_labelled -%}
-select avg((customer_id in (select customer_id from landed.outcomes))::integer) from known
+known as (
+    select customer_id from sampled
+),
+
+found as (
+    select * from known semi join {{ outcomes }} using (customer_id)
+)
 {%- else -%}
 -- Many shops number their customers alike, so their purchase days must agree too.
-select (select count(*) from known semi join landed.transactions using (customer_id, order_date)) / count(*)
-from known, span
-where order_date between first_day and last_day
-having count(*) > 0
+days as (
+    select customer_id, first_purchase_date as order_date from sampled
+    union all
+    select customer_id, last_purchase_date from sampled
+),
+
+known as (
+    select days.*
+    from days
+    cross join (select min(order_date) as first_day, max(order_date) as last_day from {{ daily_purchases }})
+    where order_date between first_day and last_day
+),
+
+found as (
+    select distinct customer_id, order_date
+    from {{ transactions }} semi join known using (customer_id, order_date)
+)
 {%- endif %}
+
+select (select count(*) from found) / nullif(count(*), 0)
+from (select distinct * from known)

@@ -1,5 +1,5 @@
 with changes as (
-    from {{ changes }}
+    select * from {{ changes }}
 ),
 
 points as (
@@ -11,6 +11,7 @@ points as (
     where churn_probability is not null
 )
 
-select points.*, runs.is_replayed
+select
+    *,
+    {% if replayed %}as_of in (date '{{ replayed | join("', date '") }}'){% else %}false{% endif %} as is_replayed
 from points
-inner join ({{ runs }}) as runs using (as_of)

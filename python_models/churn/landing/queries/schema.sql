@@ -6,7 +6,7 @@ create table landed.transactions (
     order_date date,
     is_purchase boolean,
     amount decimal(18, 4),
-    order_id varchar,
+    order_id varchar using compression uncompressed,  -- slow to compress, and little read
     quantity double,
     product_id varchar,
     category varchar,

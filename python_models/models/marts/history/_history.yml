@@ -13,17 +13,17 @@ models:
       - &customers {name: customers, data_type: bigint, description: The number of customers.}
       - {name: active_customers, data_type: bigint, description: Those with a churn probability.}
       - {name: expected_churners, data_type: double, description: The sum of the churn probabilities.}
-      - {name: all_settings, data_type: varchar, description: "Every setting, as JSON."}
+      - {name: all_settings, data_type: string, description: "Every setting, as JSON."}
 
   - name: customer_risk_history
     description: Each customer's risk at each month's first run while active, and at each change of tier.
     config: {contract: {enforced: false}}
     columns:
-      - {name: customer_id, data_type: varchar, description: The id as given; an email is in lower case.}
+      - {name: customer_id, data_type: string, description: The id as given; an email is in lower case.}
       - *as_of
       - {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label."}
-      - {name: risk_tier, data_type: varchar, description: "The tier, from seeds/risk_tiers.csv."}
-      - {name: previous_tier, data_type: varchar, description: "At a change, the tier before; null for a new customer."}
+      - {name: risk_tier, data_type: string, description: "The tier, from seeds/risk_tiers.csv."}
+      - {name: previous_tier, data_type: string, description: "At a change, the tier before; null for a new customer."}
       - {name: is_tier_change, data_type: boolean, description: Whether the tier differs from the run before.}
       - *is_replayed
 
@@ -35,7 +35,7 @@ models:
       - *trained_on
       - *is_replayed
       - {name: within_days, data_type: integer, description: "The horizon: 30 days, or the window."}
-      - {name: risk_tier, data_type: varchar, description: The tier; null for all together.}
+      - {name: risk_tier, data_type: string, description: The tier; null for all together.}
       - *customers
       - {name: effective_customers, data_type: double, description: As many equally weighted customers as would be as precise.}
       - {name: predicted_rate, data_type: double, description: The share expected to make no purchase within the horizon.}

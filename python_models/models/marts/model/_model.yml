@@ -4,8 +4,8 @@ models:
     description: Permutation importance on the backtest. Features that count toward another are shuffled with it.
     config: {contract: {enforced: false}, meta: {order_by: brier_increase desc}}
     columns:
-      - &feature {name: feature, data_type: varchar, description: The feature's column.}
-      - &label {name: label, data_type: varchar, description: The feature in words.}
+      - &feature {name: feature, data_type: string, description: The feature's column.}
+      - &label {name: label, data_type: string, description: The feature in words.}
       - {name: brier_increase, data_type: double, description: How much worse the Brier score gets.}
       - &standard_error {name: standard_error, data_type: double, description: Its standard error.}
 
@@ -17,7 +17,7 @@ models:
       - *label
       - {name: importance_rank, data_type: integer, description: "1 for the most important feature."}
       - {name: value, data_type: double, description: The value; null for a category.}
-      - &level {name: level, data_type: varchar, description: The category's level; null for a number.}
+      - &level {name: level, data_type: string, description: The category's level; null for a number.}
       - {name: churn_probability, data_type: double, description: The mean churn probability.}
 
   - name: tree_rules
@@ -28,8 +28,8 @@ models:
       - {name: parent_id, data_type: integer, description: The node above.}
       - {name: depth, data_type: integer, description: The conditions that lead to it.}
       - {name: is_leaf, data_type: boolean, description: Whether it ends a rule.}
-      - {name: condition, data_type: varchar, description: Its own condition.}
-      - {name: rule, data_type: varchar, description: All its conditions.}
+      - {name: condition, data_type: string, description: Its own condition.}
+      - {name: rule, data_type: string, description: All its conditions.}
       - {name: training_rows, data_type: bigint, description: The training rows that reach it.}
       - {name: training_churn_rate, data_type: double, description: Their churn rate.}
       - {name: test_customers, data_type: bigint, description: The test customers who reach it.}
@@ -48,10 +48,10 @@ models:
     config: {contract: {enforced: false}, meta: {order_by: "fold nulls first, feature nulls first, kind, level"}}
     columns:
       - {name: fold, data_type: integer, description: The fold that the fit left out; null for the main fit.}
-      - {name: kind, data_type: varchar, description: "intercept, number, missing or level."}
+      - {name: kind, data_type: string, description: "intercept, number, missing or level."}
       - *feature
       - *level
-      - {name: label, data_type: varchar, description: The term in words.}
+      - {name: label, data_type: string, description: The term in words.}
       - {name: median, data_type: double, description: "For a number, what fills a gap."}
       - {name: mean, data_type: double, description: "For a number, what is taken off."}
       - {name: scale, data_type: double, description: "For a number, what it is then divided by."}

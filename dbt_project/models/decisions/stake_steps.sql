@@ -1,0 +1,14 @@
+{{ config(materialized='view') }}
+
+with ranked as (
+    select * from {{ ref('customer_stakes') }}
+    where stake_rank is not null and stake is not null
+)
+
+-- A step is one customer, up to 200,000 of them. Beyond that, neighbours in rank share one.
+select
+    min(stake) as stake,
+    count(*) as customers
+from ranked
+cross join (select ceil(count(*) / 200000) as step_size from ranked) as sizes
+group by ceil(ranked.stake_rank / sizes.step_size)

@@ -1,0 +1,2 @@
+name: dbt_churn_spark
+macro-paths: [macros]
