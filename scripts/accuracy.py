@@ -17,6 +17,7 @@ from typing import Any
 import duckdb
 import numpy as np
 import pandas as pd
+from scipy.stats import norm
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from churn.learning.challengers import BuyTillYouDie
@@ -80,11 +81,13 @@ def judged(past: Training, then: Training) -> Iterator[dict[str, Any]]:
     }
     for name, figures in (("churn", ours), ("mbg_nbd", theirs)):
         chance, purchases = figures["churn_probability"], figures["expected_purchases_window"]
+        spread = np.hypot(np.sum(figures.get("shared_error", 0)), np.sqrt(chance @ (1 - chance)))
         yield {
             "model": name,
             "auc": roc_auc_score(churned, chance),
             "brier": brier_score_loss(churned, chance),
             "rate_error": abs(chance.mean() - churned.mean()),
+            "in_90%_range": abs(chance.sum() - churned.sum()) < norm.ppf(0.95) * spread,
             "purchases_error": abs(
                 purchases.sum() / numbers(rows, "purchases_in_window").sum() - 1
             ),

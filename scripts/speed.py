@@ -1,10 +1,14 @@
 """Times each way into the product, on generated data, beside what it is measured against.
 
-    uv run scripts/speed.py [csv labelled daily million small]
+    uv run scripts/speed.py CASE... [--shop FILE]
 
+The cases are small, csv, labelled, daily, million, tenfold and spark.
+FILE is a Parquet order log of about a million customers, to use instead of a generated one.
 Times are of whole processes. Run it on an otherwise idle machine.
 """
 
+import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -16,9 +20,16 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import duckdb
+import psutil
 
 BIN = Path(sys.executable).parent
 CHURN, DBT = BIN / "churn", BIN / "dbt"
+TRIVIAL_PYTHON = """
+import lifelines, pandas, sklearn.ensemble, xgboost
+
+def model(dbt, session):
+    return pandas.DataFrame({"one": [1]})
+"""
 FOREST = """
 import sys, pandas, sklearn.ensemble
 table = pandas.get_dummies(pandas.read_csv(sys.argv[1], index_col="customer_id"))
@@ -55,7 +66,19 @@ def apart(program: str, *arguments: object) -> None:
     )
 
 
+def resized(file: Path, customers: int, to: Path) -> Path:
+    """A share of a million customers, or several copies of each."""
+    kept = f"hash(customer_id) % 1000000 < {customers}"
+    copies = f"range({max(1, customers // 1_000_000)})"
+    query = f"select orders.* replace (customer_id || range as customer_id) from '{file}' as orders"
+    write = "import sys, duckdb; duckdb.sql(sys.argv[1]).write_parquet(sys.argv[2])"
+    apart(write, f"{query}, {copies} where {kept}", to)
+    return to
+
+
 def shop(customers: int, folder: Path) -> Path:
+    if GIVEN.shop:
+        return resized(GIVEN.shop, customers, folder / f"{customers}.parquet")
     imports = "import sys, pathlib, churn.simulator as s"
     apart(f"{imports}; s.Shop({customers}, 7).write(pathlib.Path(sys.argv[1]))", folder)
     return folder / "generated_transactions.parquet"
@@ -103,7 +126,9 @@ def _pretend_a_year_of_runs(history: Path, first: date) -> None:
 
 
 def daily(folder: Path) -> None:
-    file, first, out = shop(100_000, folder), date(2024, 12, 30), folder / "out"
+    file, out = shop(100_000, folder), folder / "out"
+    ((last,),) = duckdb.sql(f"select max(ordered_at)::date from '{file}'").fetchall()
+    first = last - timedelta(366)
     timed("churn run, 100,000 customers", CHURN, "run", file, "--as-of", first, "--out", out)
     year = Path(shutil.copytree(out, folder / "year"))
     _pretend_a_year_of_runs(year / "history", first)
@@ -112,7 +137,7 @@ def daily(folder: Path) -> None:
         CHURN,
         "score",
         file,
-        "--as-of=2025-12-30",
+        f"--as-of={last - timedelta(1)}",
         "--out",
         year,
     )
@@ -125,12 +150,14 @@ def million(folder: Path) -> None:
     file, out = shop(1_000_000, folder), folder / "out"
     timed("churn run, a million customers", CHURN, "run", file, "--out", out)
     timed("churn score", CHURN, "score", file, "--out", out)
-    timed("churn explain", CHURN, "explain", "C000777", "--out", out)
+    someone = duckdb.sql(f"select customer_id from '{file}' limit 1").fetchall()[0][0]
+    timed("churn explain", CHURN, "explain", someone, "--out", out)
+    timed("churn audit", CHURN, "audit", "--out", out)
     print(f"report.html: {(out / 'report.html').stat().st_size / 1e6:.1f} MB")
     for query in (
         "select risk_tier, count(*) from customer_risk group by all",
         "from customer_risk order by churn_probability desc limit 1000",
-        "from customer_risk where customer_id = 'C000777'",
+        f"from customer_risk where customer_id = '{someone}'",
     ):
         with duckdb.connect(out / "churn.duckdb", read_only=True) as db:
             started = time.perf_counter()
@@ -138,29 +165,74 @@ def million(folder: Path) -> None:
             print(f"{1000 * (time.perf_counter() - started):4.0f} ms  {query}")
 
 
+def tenfold(folder: Path) -> None:
+    million = shop(1_000_000, folder)
+    for name, file in (("1", million), ("10", resized(million, 10**7, folder / "ten.parquet"))):
+        options = ("--set", "memory_limit=8GB", "--out", folder / name)
+        timed(f"churn run, {name} million customers in 8 GB", CHURN, "run", file, *options)
+
+
+def spark(folder: Path) -> None:
+    """The driver is dbt's process and its JVM. The workers are no children of it."""
+    from cluster import cluster
+
+    million = shop(1_000_000, folder)
+    files = {100_000: resized(million, 100_000, folder / "tenth.parquet"), 1_000_000: million}
+    with cluster(folder) as environment:
+        for customers, file in files.items():
+            options = ("--target", "spark", "--out", folder / str(customers))
+            started, peaks = time.perf_counter(), {}
+            driver = psutil.Popen(
+                [CHURN, "run", f"parquet.`{file}`", *options], env=os.environ | environment
+            )
+            while driver.poll() is None:
+                with contextlib.suppress(psutil.Error):
+                    for process in (driver, *driver.children(recursive=True)):
+                        name, size = process.name(), process.memory_info().rss / 2**30
+                        peaks[name] = max(peaks.get(name, 0), round(size, 2))
+                time.sleep(0.25)
+            seconds = time.perf_counter() - started
+            print(f"Spark, {customers:,} customers: {seconds:.0f} s; peak GB {peaks}", flush=True)
+
+
+def _trivial_project(folder: Path, model: str, code: str) -> Path:
+    (folder / "models").mkdir(parents=True)
+    (folder / "models" / model).write_text(code)
+    (folder / "dbt_project.yml").write_text(
+        "{name: trivial, profile: trivial, flags: {send_anonymous_usage_stats: false}}"
+    )
+    (folder / "profiles.yml").write_text(
+        "trivial: {target: dev, outputs: {dev: {type: duckdb, path: trivial.duckdb}}}"
+    )
+    return folder
+
+
 def small(folder: Path) -> None:
-    project, file = (
-        folder / "project",
-        as_csv(f"from '{shop(1000, folder)}'", folder / "orders.csv"),
-    )
+    project, file = folder / "project", as_csv(f"from '{shop(1500, folder)}'", folder / "a.csv")
     timed("churn --help", CHURN, "--help")
-    timed("churn check, 1,000 customers", CHURN, "check", file)
+    timed("churn check, 1,500 customers", CHURN, "check", file)
     timed("churn init", CHURN, "init", project)
+    timed("churn run, 1,500 customers", CHURN, "run", file, "--out", folder / "out")
+    python = _trivial_project(folder / "python", "one.py", TRIVIAL_PYTHON)
+    timed("dbt build, one Python model with the same imports", DBT, "build", cwd=python)
+
     timed("dbt build, the generated shop", DBT, "build", cwd=project)
-    with (project / "dbt_project/models/features/basket_features.sql").open("a") as model:
-        model.write("-- edited\n")
-    timed(
-        "dbt run -s basket_features, after an edit",
-        DBT,
-        "run",
-        "-s",
-        "basket_features",
-        cwd=project,
-    )
+    sql = _trivial_project(folder / "sql", "one.sql", "select 1 as one\n")
+    timed("dbt build, one SQL model", DBT, "build", cwd=sql)
+    edited = {project: "dbt_project/models/features/basket_features.sql", sql: "models/one.sql"}
+    for root, path in [*edited.items()] * 2:
+        with (root / path).open("a") as model:
+            model.write("-- edited\n")
+        name = Path(path).stem
+        timed(f"dbt build -s {name}, after an edit", DBT, "build", "-s", name, cwd=root)
 
 
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (small, csv, labelled, daily, million)}
-    for name in sys.argv[1:] or cases:
+    cases = {f.__name__: f for f in (small, csv, labelled, daily, million, tenfold, spark)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="+", choices=cases)
+    parser.add_argument("--shop", type=Path)
+    GIVEN = parser.parse_args()
+    for name in GIVEN.cases:
         with tempfile.TemporaryDirectory() as scratch:
             cases[name](Path(scratch))

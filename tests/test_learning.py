@@ -73,8 +73,9 @@ def test_a_season_is_forecast_only_where_there_is_one(size):
 
     levels = wave(-15 - 30 * np.arange(26)) + rng.normal(0, 0.03, 26)
     daily = rng.poisson(200 * np.exp(wave(-np.arange(800)))).astype(float)
-    coming = forecast(levels, np.full(26, 3000), daily, 6)
+    coming, covariance = forecast(levels, np.full(26, 3000), daily, 6)
     assert coming == pytest.approx(wave(15 + 30 * np.arange(6)), abs=0.08)
+    assert 0.01 < np.sqrt(covariance.mean()) < 0.15
 
 
 def test_reasons_come_from_the_model_that_made_the_score(demo):

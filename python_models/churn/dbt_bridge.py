@@ -73,7 +73,7 @@ def spark_folder(project: Path, root: Path) -> Folder:
     set_invocation_context(os.environ)
     try:
         _, target = Profile.render_profile(
-            read_profile(str(project)), "churn", "spark", ProfileRenderer()
+            read_profile(str(project))["churn"], "churn", "spark", ProfileRenderer()
         )
         del target["threads"]
         credentials: Any = load_plugin(target.pop("type"))

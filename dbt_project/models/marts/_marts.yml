@@ -124,6 +124,8 @@ models:
       - *expected_churners
       - {name: revenue_at_risk, data_type: double, description: "The revenue at risk, summed."}
       - *value_at_risk
+      - {name: churners_low, data_type: double, description: "The low end of a range that holds the number of churners 9 times in 10. Order logs only."}
+      - {name: churners_high, data_type: double, description: Its high end.}
       - {name: contacts, data_type: bigint, description: The customers with an action.}
       - {name: contact_cost, data_type: double, description: What contacting them costs.}
       - {name: expected_profit, data_type: double, description: "What it should earn, at the assumed save rates."}

@@ -12,6 +12,15 @@ risk as (
     from {{ ref('risk_tier_summary') }}
 ),
 
+-- An error in the shop's level moves everyone together, while their own luck averages out.
+doubt as (
+    select
+        1.644854 * sqrt(
+            power(sum(shared_error), 2) + sum(churn_probability * (1 - churn_probability))
+        ) as margin
+    from {{ ref('scores') }}
+),
+
 plan as (
     select
         cast(sum(customers) as bigint) as contacts,
@@ -46,6 +55,11 @@ select
     card.trained_on,
     card.backtest_date,
     risk.*,
+    case when doubt.margin > 0 then greatest(0, risk.expected_churners - doubt.margin) end
+        as churners_low,
+    case
+        when doubt.margin > 0 then least(risk.active_customers, risk.expected_churners + doubt.margin)
+    end as churners_high,
     plan.contacts,
     plan.contact_cost,
     plan.expected_profit,
@@ -66,6 +80,7 @@ select
     settings.all_settings
 from settings
 cross join risk
+cross join doubt
 cross join plan
 cross join advice
 cross join {{ ref('model_card') }} as card

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 import click
@@ -47,6 +48,9 @@ class Builder:
         """Returns the scratch folder of a file that held only some of the customers."""
 
         def on_step(model: str) -> None:
+            if model == "order_days" and purpose != "rebuild":
+                # Python is idle while SQL runs, and would later keep a core idle as it imports.
+                threading.Thread(target=import_module, args=["churn.learning.scoring"]).start()
             if model in _STAGES and purpose != "replay":
                 self.say(_STAGES[model])
 

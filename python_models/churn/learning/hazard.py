@@ -149,6 +149,12 @@ class HazardModel(Stored):
     def predict(self, rows: pa.Table) -> Array:
         return silent_for(self.margins(self.inputs(rows, self._window)), self.window_days)
 
+    def shared_error(self, margins: Array) -> Array:
+        """How far each churn probability moves with one standard error in the shop's level."""
+        pull = expit(margins[:, : self._window]) @ share_within(self.window_days, self._window)
+        error = self.linear.level_error(self._window, self.days_since_fit)
+        return np.asarray(silent_for(margins, self.window_days) * pull * error)
+
     @property
     def _sources(self) -> list[str]:
         credited = [name for name in PERIOD_COLUMNS.values() if name]

@@ -19,6 +19,7 @@ WANDER = (0.02, 0.1, 0.25)
 SEASON = (0.0, 0.1, 0.2, 0.4)
 NOISE = (0.03, 0.1)
 FOLLOWS_TOTALS = np.linspace(0, 1.2, 7)
+UNSEEN_SEASON = 0.3  # how far the level may move in months that the history has not yet shown
 # A customer is in several snapshots, so rows hold about a third of their nominal information.
 OVERLAP = 3
 
@@ -49,8 +50,8 @@ def season_of_totals(daily: Array, times: Array) -> Array:
     return np.asarray(np.log(((busy + 1e-6) / (weight.sum(axis=2) + 1e-6)).mean(axis=1) + 0.05))
 
 
-def forecast(levels: Array, information: Array, daily: Array, periods: int) -> Array:
-    """`levels` run back from the period just ended; the result runs forward from the next."""
+def forecast(levels: Array, information: Array, daily: Array, periods: int) -> tuple[Array, Array]:
+    """The coming levels and their covariance. `levels` run back from the period just ended."""
     seen = np.flatnonzero(information > 0)
     past, levels = len(seen), levels[seen]
     times = np.r_[-seen, 1 + np.arange(periods)].astype(float)
@@ -64,12 +65,19 @@ def forecast(levels: Array, information: Array, daily: Array, periods: int) -> A
     followed = np.outer(season_of_totals(daily, times), FOLLOWS_TOTALS)
     rest = levels[:, None] - followed[:past]
 
-    evidence, forecasts = [], []
+    evidence, forecasts, doubts = [], [], []
     for wander, season, noise in product(WANDER, SEASON, NOISE):
         covariance = always + 12 * wander**2 * np.exp(-apart / 24) + season**2 * yearly
         observed = covariance[:past, :past] + noise**2 * np.eye(past) + sampling
         pull = np.linalg.solve(observed, rest)
         evidence.append(-0.5 * ((rest * pull).sum(axis=0) + np.linalg.slogdet(observed)[1]))
         forecasts.append(covariance[past:, :past] @ pull + followed[past:])
+        learned = covariance[past:, :past] @ np.linalg.solve(observed, covariance[:past, past:])
+        doubts.append(covariance[past:, past:] + noise**2 * np.eye(periods) - learned)
     weights = np.exp(np.concatenate(evidence) - np.max(evidence))
-    return np.asarray(np.hstack(forecasts) @ weights / weights.sum())
+    weights /= weights.sum()
+    coming = np.hstack(forecasts) @ weights
+    apart = np.hstack(forecasts) - coming[:, None]
+    within = np.tensordot(weights.reshape(len(doubts), -1).sum(axis=1), np.array(doubts), 1)
+    unseen = UNSEEN_SEASON**2 * (past < PERIODS_A_YEAR)
+    return coming, within + (apart * weights) @ apart.T + unseen

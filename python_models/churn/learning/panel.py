@@ -35,11 +35,20 @@ class PanelFit(Stored):
     per_period: StoredArray
     past_levels: StoredArray
     coming_levels: StoredArray
+    coming_covariance: StoredArray | None = None
 
     def levels(self, periods: int, days_later: int) -> Array:
         """The forecast for the periods after a day that is so long after the fit."""
         ahead = np.arange(periods) + days_later / PERIOD_DAYS
         return np.asarray(np.interp(ahead, np.arange(len(self.coming_levels)), self.coming_levels))
+
+    def level_error(self, periods: int, days_later: int) -> float:
+        """The standard error of those periods' mean level."""
+        if self.coming_covariance is None:
+            return np.nan
+        first = min(round(days_later / PERIOD_DAYS), len(self.coming_levels) - periods)
+        block = slice(first, first + periods)
+        return float(np.sqrt(self.coming_covariance[block, block].mean()))
 
     def fitted(self, panel: Panel) -> Array:
         own = (panel.snapshots @ self.per_snapshot.astype(np.float32))[panel.snapshot]
@@ -125,7 +134,9 @@ def fit_panel(panel: Panel, family: Family, daily: Array, periods_ahead: int) ->
             break
 
     information = np.bincount(panel.periods_ago, variance * panel.weight) / (level_weight + 1e-12)
-    coming = coefficients[-1] + forecast(
+    coming, covariance = forecast(
         coefficients[sizes[1] : -1], information, daily, periods_ahead + SHELF_PERIODS
     )
-    return unpacked(coefficients).model_copy(update={"coming_levels": coming})
+    return unpacked(coefficients).model_copy(
+        update={"coming_levels": coefficients[-1] + coming, "coming_covariance": covariance}
+    )

@@ -61,6 +61,7 @@ class Scorer(Stored):
         silent = [silent_for(margins, days) for days in sorted(set(settings.horizons))]
         figures = {
             "churn_probability": silent_for(margins, model.window_days),
+            "shared_error": model.shared_error(margins),
             "purchase_probabilities": 1 - np.column_stack(silent),
             "purchase_probability_30d": 1 - silent_for(margins, 30),
             "days_to_next_order": _median_wait(margins),

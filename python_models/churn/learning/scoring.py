@@ -19,6 +19,7 @@ from churn.sql import Relation
 
 _FIGURES = (
     "churn_probability",
+    "shared_error",
     "purchase_probability_30d",
     "return_probability",
     "one_year_survival",

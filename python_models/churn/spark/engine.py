@@ -125,7 +125,8 @@ def _drafting(folder: SparkFolder) -> Iterator[SparkSession]:
             yield db
         finally:
             db.conf.unset(_DRAFT_PREFIX)
-    db.catalog.clearCache()
+    for table in db.sql(f"show tables in {folder.schema_of('landed')}").collect():
+        db.catalog.refreshTable(_landed(db, table["tableName"]))  # another session swapped them
 
 
 @workspace.published.register(SparkFolder)

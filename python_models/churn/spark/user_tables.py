@@ -141,7 +141,8 @@ def orders(db: SparkSession, settings: Settings) -> Reading:
 def customers(db: SparkSession, local: Connection, settings: Settings) -> Reading:
     """A sample goes through the reader of files, which decides what may be a feature."""
     table = _Table(db, settings, "customers")
-    sample = table.frame.orderBy(functions.xxhash64("*")).limit(SAMPLE_ROWS).toArrow()
+    chance = functions.xxhash64(*map(table.cell, table.headers))
+    sample = table.frame.orderBy(chance).limit(SAMPLE_ROWS).toArrow()
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, re.sub(r"\W+", "_", table.name)[-80:] + ".parquet")
         pyarrow.parquet.write_table(sample, file)
