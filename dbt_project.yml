@@ -56,7 +56,7 @@ vars:
   training_rows: 100000  # snapshots of active customers, over all past cutoffs
   backtest_rows: 20000
   challenger_rows: 12000
-  survival_rows: 4000
+  survival_rows: 8000
   hazard: {trees: 24, depth: 5, learning_rate: 0.08, min_child_weight: 60, row_sample: 0.8,
            column_sample: 0.5, half_life_days: 730}
   xgboost: {trees: 200, depth: 6, learning_rate: 0.1, min_child_weight: 1, row_sample: 0.8,

@@ -87,8 +87,9 @@ def test_every_mart_is_there_and_the_backtest_agrees(spark_demo, demo):
     assert_same(board, query(demo, "from leaderboard"), "model_name", rtol=0, atol=1e-4)
 
 
+@pytest.mark.usefixtures("cluster")
 def test_tables_go_through_a_run_a_campaign_a_later_score_and_forgetting(
-    cluster, shop, shop_tables, tmp_path
+    shop, shop_tables, tmp_path
 ):
     out, theirs = tmp_path / "spark", copy_of(shop, tmp_path)
     tables = as_tables(shop_tables, tmp_path)
@@ -115,7 +116,8 @@ def test_tables_go_through_a_run_a_campaign_a_later_score_and_forgetting(
         assert person not in set(pd.read_parquet(path).get("customer_id", ())), path
 
 
-def test_a_table_that_cannot_be_taken_as_it_stands_is_refused(cluster, shop_tables, tmp_path):
+@pytest.mark.usefixtures("cluster")
+def test_a_table_that_cannot_be_taken_as_it_stands_is_refused(shop_tables, tmp_path):
     orders = saved(shop_tables["transactions"].assign(currency="EUR"), tmp_path / "orders.parquet")
     options = ("--target", "spark", "--out", tmp_path / "out")
     assert "--column currency=" in churn("run", f"parquet.`{orders}`", *options, fails=True)

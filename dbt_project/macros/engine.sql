@@ -38,6 +38,19 @@
     inline(arrays_zip({{ lists.values() | join(', ') }})) as ({{ lists | join(', ') }})
 {%- endmacro %}
 
+{# What follows a `*` to leave these columns out. #}
+{% macro but() -%}
+    {{ return(adapter.dispatch('but', 'churn')(varargs | join(', '))) }}
+{%- endmacro %}
+
+{% macro duckdb__but(columns) -%}
+    exclude ({{ columns }})
+{%- endmacro %}
+
+{% macro spark__but(columns) -%}
+    except ({{ columns }})
+{%- endmacro %}
+
 {# A group's values as a list, in order. #}
 {% macro list_of(value, order_by) -%}
     {{ return(adapter.dispatch('list_of', 'churn')(value, order_by)) }}

@@ -41,7 +41,7 @@ judged as (
 )
 
 select
-    * except (is_known, has_bought, spend),
+    * {{ but('is_known', 'has_bought', 'spend') }},
     case when is_known then cast(has_bought as integer) end as retained,
     case when is_known then cast(spend as double) end as revenue
 from judged

@@ -58,7 +58,8 @@ select
     case when doubt.margin > 0 then greatest(0, risk.expected_churners - doubt.margin) end
         as churners_low,
     case
-        when doubt.margin > 0 then least(risk.active_customers, risk.expected_churners + doubt.margin)
+        when doubt.margin > 0
+            then least(risk.active_customers, risk.expected_churners + doubt.margin)
     end as churners_high,
     plan.contacts,
     plan.contact_cost,

@@ -5,6 +5,6 @@ select
     lead(profiles.valid_from) over (
         partition by customers.customer_key order by profiles.valid_from nulls first
     ) as valid_until,
-    profiles.* except (customer_id)  -- noqa: RF02
+    profiles.* {{ but('customer_id') }}  -- noqa: RF02
 from {{ source('landed', 'customers') }} as profiles
 inner join {{ ref('stg_customers') }} as customers on profiles.customer_id = customers.customer_id

@@ -44,7 +44,9 @@ followed as (
         (
             select min(campaigns.started_on)
             from (select distinct started_on from {{ ref('campaign_members') }}) as campaigns
-            where campaigns.started_on >= {{ add_days('observed.cutoff_date', 'observed.window_days') }}
+            where
+                campaigns.started_on
+                >= {{ add_days('observed.cutoff_date', 'observed.window_days') }}
         ) as next_campaign
     from observed
 )

@@ -25,7 +25,9 @@ ranked as (
         cutoff_date = max(cutoff_date) over (partition by customer_key) as is_current,
         count(is_churned) over () as labelled_rows,
         -- Where the row stands among those with its label, by chance; and among all, by date.
-        (2 * row_number() over (partition by is_churned order by draw, customer_key, cutoff_date) - 1)
+        (2 * row_number() over (
+            partition by is_churned order by draw, customer_key, cutoff_date
+        ) - 1)
         / (2 * count(*) over (partition by is_churned)) as by_chance,
         percent_rank() over (partition by is_churned is null order by cutoff_date) as by_date,
         dense_rank() over (partition by is_churned is null order by cutoff_date desc) as nth_latest,

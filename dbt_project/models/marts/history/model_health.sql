@@ -27,7 +27,8 @@ findings as (
         -- A fresh model misses the rate by 3 points on average, so this allows 2.5 times that.
         abs(predicted_rate - actual_rate) > 0.075 + 2 * noise as is_alarm,
         concat(
-            'Of the customers scored on ', as_of, ', ', cast(round(100 * predicted_rate) as integer),
+            'Of the customers scored on ', as_of, ', ',
+            cast(round(100 * predicted_rate) as integer),
             '% were expected to stay away for ', within_days, ' days, and ',
             cast(round(100 * actual_rate) as integer), '% did.'
         ) as finding

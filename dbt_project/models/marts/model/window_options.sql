@@ -3,7 +3,7 @@ with settings as (
 ),
 
 lengths as (
-    select silent_days
+    select usual.silent_days
     from (values (30), (60), (90), (180), (365), (545), (730)) as usual (silent_days)
     union
     select window_days as silent_days from settings
