@@ -92,7 +92,9 @@ def test_tables_go_through_a_run_a_campaign_a_later_score_and_forgetting(
     shop, shop_tables, tmp_path
 ):
     out, theirs = tmp_path / "spark", copy_of(shop, tmp_path)
-    tables = as_tables(shop_tables, tmp_path)
+    profiles = shop_tables["customers"].astype({"do_not_contact": float})
+    (tmp_path / "lake").mkdir()
+    tables = as_tables(shop_tables | {"customers": profiles}, tmp_path / "lake")
     churn("run", *tables, "--as-of", AS_OF, "--out", out, "--target", "spark")
     assert_same(table(out, "customer_risk"), risk(shop).reset_index(), "customer_id", atol=1e-4)
 
@@ -122,3 +124,27 @@ def test_a_table_that_cannot_be_taken_as_it_stands_is_refused(shop_tables, tmp_p
     options = ("--target", "spark", "--out", tmp_path / "out")
     assert "--column currency=" in churn("run", f"parquet.`{orders}`", *options, fails=True)
     assert "cannot read it as a table" in churn("run", "lake.missing", *options, fails=True)
+    (tmp_path / "out/spark.id").unlink()
+    assert "so it is left alone" in churn("run", "lake.missing", *options, fails=True)
+
+
+@pytest.mark.usefixtures("cluster")
+def test_an_untidy_table_lands_as_the_same_file_does(shop_tables, tmp_path):
+    orders = shop_tables["transactions"].assign(status="paid", email=None)
+    orders = orders.astype({"email": "string"})
+    orders.loc[::50, "status"] = "Payment failed"
+    orders.loc[1::50, "customer_id"] = "guest"
+    orders.loc[2::50, "customer_id"] = " " + orders.customer_id[2::50]
+    orders.loc[3::500, "amount"] = None
+    orders.loc[5, "ordered_at"] = pd.Timestamp("1999-01-01")
+    file, ours, theirs = saved(orders, tmp_path / "a.parquet"), tmp_path / "a", tmp_path / "b"
+    models = ("run", "-s", "+order_days")
+    dbt(*models, "--target", "spark", out=ours, transactions=f"parquet.`{file}`")
+    dbt(*models, out=theirs, transactions=file)
+
+    days = table(ours, "order_days", "churn_work")
+    assert_same(days, working(theirs, "from order_days"), ["customer_key", "order_date"])
+    account = table(ours, "account", "churn_landed").query("topic == 'set aside'")
+    expected = working(theirs, "from landed.account where topic = 'set aside'")
+    assert set(account.detail) == set(expected.detail)
+    assert len(account) == 4

@@ -62,11 +62,12 @@ def _land_afresh(folder: Folder, settings: Settings, memory: Memory) -> Folder |
             raise ChurnError(
                 f"{file_name(db)} holds only some of the customers. On Spark, score them all."
             )
-        settle(db, store, settings, memory, is_subset=subset)
+        settled = settle(db, store, settings, memory, is_subset=subset)
         if subset:
             require_whole_histories(db, store, file_name(db))
         else:
             admit(db, store, settings, file_name(db), may_clear=not is_scoring)
+        settled.write(db)
     return folder.for_subset if subset else None
 
 
@@ -113,7 +114,9 @@ def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Pu
         )
     # A file named in dbt_project.yml is today's export: every whole build reads it again.
     is_standing = bool(defaults["transactions"]) and "transactions" not in memory.with_the_data
-    names_data = is_whole and ("transactions" in given or is_standing)
+    # A Spark table is read in place, so it may have changed too.
+    is_table = any(not Path(name).is_absolute() for name in settings.transactions)
+    names_data = is_whole and ("transactions" in given or is_standing or is_table)
     # A table read for scoring was not searched for columns that give the answer away.
     was_read_for_scoring = settings.label and (last.purpose, purpose) == ("score", "train")
     subset = None
@@ -121,7 +124,7 @@ def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Pu
         subset = _land_afresh(folder, settings, memory)
     elif changed or purpose == "score" or memory.purpose != last.purpose:
         with working(folder) as db:
-            settle(db, Store(folder.history), settings, memory)
+            settle(db, Store(folder.history), settings, memory).write(db)
     own_vars = {name: values[name] for name in values.keys() - Settings.model_fields.keys()}
     dropped = [name for name in changed if name in last.with_the_data.keys() - {"as_of", *values}]
     return Prepared(settings, own_vars, dropped, subset)

@@ -76,10 +76,26 @@ def _subset_calendar(
     return Calendar(min(dates, default=as_of), as_of, [])
 
 
+@dataclass(frozen=True)
+class Settled:
+    facts: dict[str, Any]
+    calendar: Calendar
+    model: ModelFile | None
+
+    def write(self, db: Session) -> None:
+        """For scoring, it also restores the tables that training would have built."""
+        drop_all(db)  # tables built under other settings must not mix with new ones
+        if self.model:
+            self.model.restore(db)
+        ends = {"first_day": "date", "last_day": "date"}
+        holes = [dict(zip(ends, hole, strict=True)) for hole in self.calendar.holes]
+        create_table(db, landed(db, "holes"), ends, holes)
+        create_table(db, landed(db, "settings"), _TYPES, [self.facts])
+
+
 def settle(
     db: Session, store: Store, settings: Settings, memory: Memory, *, is_subset: bool = False
-) -> None:
-    """For scoring, it also restores the tables that training would have built."""
+) -> Settled:
     file, days = file_name(db), rows(db, f"select * from {landed(db, 'daily_purchases')}")
     if is_subset:
         calendar = _subset_calendar(days, store, settings, file)
@@ -110,9 +126,4 @@ def settle(
         "all_settings": settings.model_copy(update={"as_of": calendar.as_of}).model_dump_json(),
         "memory": json.dumps(asdict(memory), default=str),
     }
-    drop_all(db)  # tables built under other settings must not mix with new ones
-    if model:
-        model.restore(db)
-    holes: list[Any] = [{"first_day": first, "last_day": last} for first, last in calendar.holes]
-    create_table(db, landed(db, "holes"), {"first_day": "date", "last_day": "date"}, holes)
-    create_table(db, landed(db, "settings"), _TYPES, [{name: facts[name] for name in _TYPES}])
+    return Settled({name: facts[name] for name in _TYPES}, calendar, model)

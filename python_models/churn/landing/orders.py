@@ -1,6 +1,6 @@
 """Lands an order log as `landed.transactions`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -15,7 +15,7 @@ from churn.landing.files import Table
 from churn.settings import Reading
 from churn.sql import Connection, render, rows, scalar
 
-GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")
+_GUESTS = ("0", "0.0", "guest", "Guest", "GUEST", "None")
 NO_AMOUNTS = "No amounts, so every row is a purchase. Name them with --column amount=HEADER."
 _CAPTIONS = "('total', 'totals', 'grand total', 'sum', 'summe', 'subtotal')"
 
@@ -37,11 +37,14 @@ def _layouts(tables: Sequence[Table], settings: Reading) -> list[Layout]:
     return layouts
 
 
+def guest_ids(roles: Collection[str], *, is_ours: bool) -> tuple[str, ...]:
+    """A table in our own layout may number its customers from 0. In an export, 0 is a guest."""
+    return () if is_ours and "email" not in roles else _GUESTS
+
+
 def _customer_id(cells: Cells, tables: Sequence[Table]) -> str:
-    # A table in our own layout may number its customers from 0. In an export, 0 is a guest.
     is_ours = all(table.is_typed and "customer_id" in table.headers for table in tables)
-    has_guests = not is_ours or "email" in cells.types
-    return cells.identifier("customer_id", GUESTS if has_guests else ())
+    return cells.identifier("customer_id", guest_ids(cells.types, is_ours=is_ours))
 
 
 def _money(cells: Cells, role: str | None, unit: float) -> dict[str, str]:

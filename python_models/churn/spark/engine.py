@@ -1,7 +1,7 @@
 """How Spark does each thing that the engines do differently. Importing this registers them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from churn.history.store import Store
 from churn.spark.session import SparkFolder, folder_in
 
 _DRAFT_PREFIX = "spark.churn.draftPrefix"
-DRAFT = "draft__"
+DRAFT, _REPLACED = "draft__", "replaced__"
 
 
 @engine.collect.register
@@ -84,28 +84,37 @@ def within(folder: SparkFolder, schema: str) -> SparkSession:
     return db
 
 
+def _swap_in_drafts(db: SparkSession) -> None:
+    """Spark has no transactions, so a swap that fails is undone step by step."""
+    present = _relations(db)
+    with ExitStack() as undo:
+
+        def rename(kind: str, old: str, new: str) -> None:
+            db.sql(f"alter {kind} {old} rename to {new}")
+            undo.callback(db.sql, f"alter {kind} {new} rename to {old}")
+
+        for draft in (name for name in present if name.startswith(DRAFT)):
+            if (name := draft.removeprefix(DRAFT)) in present:
+                rename(present[name], name, _REPLACED + name)
+            rename(present[draft], draft, name)
+        undo.pop_all()
+
+
 @contextmanager
-def drafts_in(db: SparkSession, *, replace_all: bool = False) -> Iterator[None]:
+def drafts_in(db: SparkSession) -> Iterator[None]:
     """Tables named DRAFT + name take that name if all goes well, and are dropped otherwise."""
 
-    def drop(is_draft: bool, names: Iterable[str] | None = None) -> None:
+    def sweep() -> None:
         for name, kind in _relations(db).items():
-            if name.startswith(DRAFT) == is_draft and (names is None or name in names):
-                db.sql(f"drop {kind} {identifier(db, name)}")
+            if name.startswith((DRAFT, _REPLACED)):
+                db.sql(f"drop {kind} {name}")
 
-    drop(is_draft=True)
+    sweep()
     try:
         yield
-        present = _relations(db)
-        drafts = {n.removeprefix(DRAFT): kind for n, kind in present.items() if n.startswith(DRAFT)}
-        for name, kind in drafts.items():
-            if name in present:
-                db.sql(f"drop {present[name]} {name}")
-            db.sql(f"alter {kind} {DRAFT}{name} rename to {name}")
-        if replace_all:
-            drop(is_draft=False, names=present.keys() - drafts.keys())
+        _swap_in_drafts(db)
     finally:
-        drop(is_draft=True)
+        sweep()
 
 
 @workspace.working.register(SparkFolder)

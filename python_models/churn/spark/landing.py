@@ -5,6 +5,8 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from churn.engine import landed
@@ -56,7 +58,11 @@ def _land_tables(db: SparkSession, local: Connection, settings: Settings) -> Lan
 def _land(db: SparkSession, settings: Settings) -> Landed:
     with duckdb.connect() as local:
         if settings.transactions and not Path(settings.transactions[0]).exists():
-            return _land_tables(db, local, settings)
+            try:
+                return _land_tables(db, local, settings)
+            except (PySparkException, Py4JError) as error:
+                reason = " ".join(str(error).split())[:300]
+                raise ChurnError(f"Spark cannot read the tables. Check them: {reason}") from None
         found = land(local, settings)
         _copy(local, db)
         return found

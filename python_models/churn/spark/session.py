@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import sys
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -14,9 +15,10 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from churn.errors import ChurnError
-from churn.folder import HISTORY, REPORT, Folder
+from churn.folder import REPORT, Folder
+from churn.history.store import Store
 
-OURS = "Written by churn."  # a schema's comment
+_ID_FILE = "spark.id"
 _LOCAL_METASTORE = "lakehouse"
 _REQUIRED = {
     "spark.sql.ansi.enabled": "false",  # as dbt-spark has it; dividing by zero then gives null
@@ -78,20 +80,38 @@ class SparkFolder(Folder):
                 ) from None
         return spark
 
+    def _comment(self) -> str:
+        """What marks a schema as this folder's."""
+        path = self.root / _ID_FILE
+        if not path.exists():
+            self.claim([_ID_FILE])
+            path.write_text(uuid.uuid4().hex, encoding="utf-8")
+        return f"Written by churn, for the folder with {uuid.UUID(path.read_text('utf-8').strip())}"
+
     def _claim_schemas(self, spark: SparkSession) -> None:
-        for name in (self.schema, *map(self.schema_of, ("work", "landed", "history"))):
-            spark.sql(f"create schema if not exists {name} comment '{OURS}'")
-            if spark.catalog.getDatabase(name).description != OURS:
+        comment, history = self._comment(), self.schema_of("history")
+        names = (self.schema, history, self.schema_of("work"), self.schema_of("landed"))
+        for name in filter(spark.catalog.databaseExists, names):
+            if spark.catalog.getDatabase(name).description != comment:
                 raise ChurnError(
-                    f"Spark's schema {name} was not written by churn, so it is left alone. "
-                    "Choose another with CHURN_SPARK_SCHEMA."
+                    f"Spark's schema {name} was not written from {self.root}, so it is left alone. "
+                    "Name its own folder with --out, or another schema with CHURN_SPARK_SCHEMA."
                 )
-        history = self.schema_of("history")
-        if spark.sql(f"show tables in {history}").collect() and not self.history.exists():
+        has_tables = spark.catalog.databaseExists(history) and spark.catalog.tableExists(
+            f"{history}.scores"
+        )
+        if has_tables and not self.history.exists():
             raise ChurnError(
-                f"Spark's schema {history} belongs with a {HISTORY}/ folder that {self.root} "
-                "lacks. Name that folder with --out, or another schema with CHURN_SPARK_SCHEMA."
+                f"Spark's schema {history} belongs with {self.history}, which is missing. "
+                "Restore the folder, or to start afresh, drop that schema too."
             )
+        if not has_tables and Store(self.history).days("runs"):
+            raise ChurnError(
+                f"The scores that belong with {self.history} are not in Spark's schema {history}. "
+                "Use the cluster and the CHURN_SPARK_SCHEMA of the earlier runs, or another --out."
+            )
+        for name in names:
+            spark.sql(f"create schema if not exists {name} comment '{comment}'")
         spark.sql(f"use {self.schema_of('work')}")
 
 

@@ -19,7 +19,7 @@ from churn.landing.columns import companion_layout, order_layout
 from churn.landing.contacts import CONTACT_ROLES
 from churn.landing.customers import land_customers
 from churn.landing.events import REQUIRED_ROLES, event_type
-from churn.landing.orders import GUESTS, NO_AMOUNTS
+from churn.landing.orders import NO_AMOUNTS, guest_ids
 from churn.settings import Settings
 from churn.spark.engine import identifier, text_literal
 from churn.sql import Connection, render, rows, scalar
@@ -76,6 +76,12 @@ class _Table:
     def judged(self, also_blank: tuple[str, ...] = (), **context: Any) -> str:
         """The query for every row, with the `problem` that keeps it out, if any."""
         roles, types = self.account.columns, dict(self.frame.dtypes)
+        for role in roles.keys() & {"ordered_at", "occurred_at", "valid_from"}:
+            if not types[roles[role]].startswith(("date", "timestamp", "string", "varchar")):
+                raise ChurnError(
+                    f"{self.name}: `{roles[role]}` is of type {types[roles[role]]}. "
+                    "Make a view in which it is a date."
+                )
         cells = {role: self.cell(header) for role, header in roles.items()}
         if types.get(roles.get("customer_id", "")) in ("float", "double"):
             cells["customer_id"] = f"try_cast({cells['customer_id']} as bigint)"
@@ -117,6 +123,11 @@ def orders(db: SparkSession, settings: Settings) -> Reading:
     table = _Table(db, settings, "transactions")
     layout = order_layout(table, settings.columns)
     table.account.columns = roles = layout.headers(table)
+    if layout.source or (layout.may_repeat_amount and not settings.columns.get("amount")):
+        raise ChurnError(
+            f"{table.name} may repeat an order's total on its lines, or give it in cents. "
+            "Make a view with only the columns to use, and each row's own revenue as `amount`."
+        )
     for role in sorted(roles.keys() - _ORDER_ROLES):
         raise ChurnError(
             f"{table.name}: `{roles[role]}` looks like the {role}, and a table's amounts are taken "
@@ -128,7 +139,7 @@ def orders(db: SparkSession, settings: Settings) -> Reading:
     if not layout.amount_role:
         table.account.notes.append(NO_AMOUNTS)
     void = [text for text in table.kinds("status") if layout.meaning_of_status(text) == "void"]
-    guests = () if roles.get("customer_id") == "customer_id" else GUESTS
+    guests = guest_ids(roles, is_ours="customer_id" in table.headers)
 
     judged = table.judged(guests, void=void, span=None)
     per_day = f"select order_date, count(*) from ({judged}) where problem is null group by all"

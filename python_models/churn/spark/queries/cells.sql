@@ -19,10 +19,15 @@
     if(contains(cast({{ cell }} as string), '@'), lower(trim({{ cell }})), {{ filled(cell, guests) }})
 {%- endmacro %}
 
+{% macro is_no(role) -%}
+    case when {{ filled(cells.get(role, 'null')) }} is not null then
+        lower({{ text(role) }}) in {{ listed(noes) }} or try_cast({{ text(role) }} as double) <=> 0
+    end
+{%- endmacro %}
+
 {% macro contact_columns() -%}
     if(contains({{ text('email') }}, '@'), lower({{ text('email') }}), null) as email,
     coalesce({{ text('name') }}, nullif(concat_ws(' ', {{ text('first_name') }}, {{ text('last_name') }}), '')) as name,
     -- Anything but a blank or a clear no is an opt-out.
-    lower({{ filled(cells.get('do_not_contact', 'null')) }}) not in {{ listed(noes) }}
-    or lower({{ text('accepts_marketing') }}) in {{ listed(noes) }} as do_not_contact
+    not {{ is_no('do_not_contact') }} or {{ is_no('accepts_marketing') }} as do_not_contact
 {%- endmacro %}
