@@ -21,7 +21,7 @@ churn:
       server_side_parameters:
         spark.driver.memory: 2g
         spark.sql.session.timeZone: UTC  # the shop's; it decides which day a timestamp is on
-        spark.log.level: ERROR
+        spark.log.level: "OFF"  # errors still reach dbt
         spark.ui.enabled: "false"
         spark.ui.showConsoleProgress: "false"
         # Otherwise every task opens 200 shuffle files, which is most of a small model's time.

@@ -192,7 +192,8 @@ def spark(folder: Path) -> None:
                         peaks[name] = max(peaks.get(name, 0), round(size, 2))
                 time.sleep(0.25)
             seconds = time.perf_counter() - started
-            print(f"Spark, {customers:,} customers: {seconds:.0f} s; peak GB {peaks}", flush=True)
+            memory = f"{peaks['churn']} GB in Python and {peaks['java']} in Java"
+            print(f"Spark, {customers:,} customers: {seconds:.0f} s, {memory}", flush=True)
 
 
 def _trivial_project(folder: Path, model: str, code: str) -> Path:

@@ -61,8 +61,9 @@ class Folder:
 
     @property
     def used_target(self) -> str | None:
-        """The engine that has built here, if any has."""
-        return str(self._record().get("target", Folder.target)) if self.claimed else None
+        """The engine that has left results here, if any has."""
+        is_used = self.history.exists() or (self.root / REPORT).exists()
+        return self._record().get("target") if is_used else None
 
     @property
     def has_results(self) -> bool:

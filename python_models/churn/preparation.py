@@ -1,6 +1,8 @@
 """Everything before the first model: settle the settings, then land the data if it is new."""
 
 import json
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +43,10 @@ def _located(values: Mapping[str, Any], base: Path, folder: Folder) -> dict[str,
 
     def locate(name: str) -> str:
         path = base / Path(name).expanduser()
-        return str(path) if folder.target == "duckdb" or path.exists() else name
+        if folder.target == "duckdb" or path.exists():
+            return str(path)
+        in_files = re.fullmatch(r"(\w+)\.`([^:`]+)`", name)  # such as parquet.`data/orders`
+        return f"{in_files[1]}.`{os.path.normpath(base / in_files[2])}`" if in_files else name
 
     located = dict(values)
     for setting in _FILE_SETTINGS:

@@ -15,6 +15,7 @@ from churn.landing.land import Landed, configure, land, require_shared_ids, summ
 from churn.settings import Settings
 from churn.spark import user_tables
 from churn.spark.engine import save
+from churn.spark.session import in_short
 from churn.sql import Connection, render
 
 _ROWS_AT_ONCE = 500_000
@@ -61,8 +62,9 @@ def _land(db: SparkSession, settings: Settings) -> Landed:
             try:
                 return _land_tables(db, local, settings)
             except (PySparkException, Py4JError) as error:
-                reason = " ".join(str(error).split())[:300]
-                raise ChurnError(f"Spark cannot read the tables. Check them: {reason}") from None
+                raise ChurnError(
+                    f"Spark cannot read the tables. Check them: {in_short(error)}"
+                ) from None
         found = land(local, settings)
         _copy(local, db)
         return found

@@ -42,15 +42,25 @@ def _copy(db: SparkSession, working: str, mart: Mart) -> None:
     db.sql(f"alter table {DRAFT}{mart.name} set tblproperties ('comment' = {comment})")
 
 
+def _copy_view(db: SparkSession, working: str, mart: Mart) -> None:
+    def comment(column: str | None) -> str:
+        return f"comment {text_literal(db, mart.descriptions.get(column) or '')}"
+
+    source = f"{working}.{mart.name}"
+    facts = {row[0]: row[1] for row in db.sql(f"describe extended {source}").collect()}
+    columns = ", ".join(f"{identifier(db, c)} {comment(c)}" for c in db.table(source).columns)
+    db.sql(
+        f"create or replace view {mart.name} ({columns}) {comment(None)} as {facts['View Text']}"
+    )
+
+
 def _copy_marts(db: SparkSession, working: str, marts: Sequence[Mart]) -> None:
     with drafts_in(db), ThreadPoolExecutor(_SIDE_BY_SIDE) as threads:
         list(
             threads.map(lambda mart: _copy(db, working, mart), (m for m in marts if not m.is_view))
         )
     for view in (mart for mart in marts if mart.is_view):
-        facts = {row[0]: row[1] for row in db.sql(f"desc extended {working}.{view.name}").collect()}
-        comment = text_literal(db, view.descriptions.get(None) or "")
-        db.sql(f"create or replace view {view.name} comment {comment} as {facts['View Text']}")
+        _copy_view(db, working, view)
     db.sql("drop table if exists audit_checks")  # of an earlier model
 
 

@@ -76,7 +76,7 @@ class SparkFolder(Folder):
                 raise ChurnError(
                     f"Spark did not start on {self.master}. Check that Java 17 or later is "
                     "installed, that the master is up, and that no other program has "
-                    f"{self.root / _LOCAL_METASTORE} open. {' '.join(str(error).split())[:300]}"
+                    f"{self.root / _LOCAL_METASTORE} open. {in_short(error)}"
                 ) from None
         return spark
 
@@ -113,6 +113,11 @@ class SparkFolder(Folder):
         for name in names:
             spark.sql(f"create schema if not exists {name} comment '{comment}'")
         spark.sql(f"use {self.schema_of('work')}")
+
+
+def in_short(error: Exception) -> str:
+    """Without the Java stack that follows it."""
+    return " ".join(str(error).split())[:300]
 
 
 def folder_in(spark: SparkSession) -> SparkFolder:
