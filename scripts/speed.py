@@ -16,8 +16,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
+from statistics import median
 
 import duckdb
 import psutil
@@ -48,15 +50,22 @@ from range(1000000))
 """
 
 
-def timed(what: str, *command: object, cwd: Path | None = None) -> None:
+def timed(what: str, *command: object, cwd: Path | None = None) -> float:
     started = time.perf_counter()
     quiet = subprocess.DEVNULL
     process = subprocess.Popen([*map(str, command)], stdout=quiet, stderr=quiet, cwd=cwd)
     _, status, usage = os.wait4(process.pid, 0)
     seconds, gigabytes = time.perf_counter() - started, usage.ru_maxrss / 2**20
-    print(
-        f"{what:52} {seconds:6.1f} s {gigabytes:5.1f} GB {'FAILED' if status else ''}", flush=True
-    )
+    if status:
+        sys.exit(f"{what} failed")
+    print(f"{what:52} {seconds:6.1f} s {gigabytes:5.1f} GB", flush=True)
+    return seconds
+
+
+def in_turns(baseline: Callable[[], float], other: Callable[[], float]) -> None:
+    """For a close comparison, which one pair of timings is too noisy to settle."""
+    first, second = map(median, zip(*[(baseline(), other()) for _ in range(5)], strict=True))
+    print(f"medians: {first:.1f} s and {second:.1f} s, {second / first:.2f} times", flush=True)
 
 
 def apart(program: str, *arguments: object) -> None:
@@ -141,18 +150,19 @@ def daily(folder: Path) -> None:
         "--out",
         year,
     )
-    for _ in range(2):
-        timed("churn score, 1 run stored", CHURN, "score", file, "--out", out)
-        timed("churn score, 365 runs stored", CHURN, "score", file, "--out", year)
+    in_turns(
+        lambda: timed("churn score, 1 run stored", CHURN, "score", file, "--out", out),
+        lambda: timed("churn score, 365 runs stored", CHURN, "score", file, "--out", year),
+    )
 
 
 def million(folder: Path) -> None:
     file, out = shop(1_000_000, folder), folder / "out"
     timed("churn run, a million customers", CHURN, "run", file, "--out", out)
+    timed("churn audit", CHURN, "audit", "--out", out)
     timed("churn score", CHURN, "score", file, "--out", out)
     someone = duckdb.sql(f"select customer_id from '{file}' limit 1").fetchall()[0][0]
     timed("churn explain", CHURN, "explain", someone, "--out", out)
-    timed("churn audit", CHURN, "audit", "--out", out)
     print(f"report.html: {(out / 'report.html').stat().st_size / 1e6:.1f} MB")
     for query in (
         "select risk_tier, count(*) from customer_risk group by all",
@@ -220,12 +230,17 @@ def small(folder: Path) -> None:
     timed("dbt build, the generated shop", DBT, "build", cwd=project)
     sql = _trivial_project(folder / "sql", "one.sql", "select 1 as one\n")
     timed("dbt build, one SQL model", DBT, "build", cwd=sql)
-    edited = {project: "dbt_project/models/features/basket_features.sql", sql: "models/one.sql"}
-    for root, path in [*edited.items()] * 2:
+
+    def rebuilt(root: Path, path: str) -> float:
         with (root / path).open("a") as model:
             model.write("-- edited\n")
         name = Path(path).stem
-        timed(f"dbt build -s {name}, after an edit", DBT, "build", "-s", name, cwd=root)
+        return timed(f"dbt build -s {name}, after an edit", DBT, "build", "-s", name, cwd=root)
+
+    in_turns(
+        lambda: rebuilt(sql, "models/one.sql"),
+        lambda: rebuilt(project, "dbt_project/models/features/basket_features.sql"),
+    )
 
 
 if __name__ == "__main__":

@@ -57,6 +57,7 @@ def risk_history(db: Session, run_history: Relation) -> Relation:
         render(
             "risk_history",
             monthly=kept(db, store, "scores", monthly),
+            monthly_changes=kept(db, store, "changes", monthly),
             changes=kept(db, store, "changes", days),
             replayed=[run["as_of"] for run in runs if run["is_replayed"]],
         )

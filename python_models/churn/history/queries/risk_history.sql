@@ -1,13 +1,9 @@
-with changes as (
-    select * from {{ changes }}
-),
-
-points as (
-    select *, true as is_tier_change from changes
+with points as (
+    select *, true as is_tier_change from {{ changes }}
     union all
     select customer_id, as_of, churn_probability, risk_tier, null, false
-    from {{ monthly }}
-    anti join changes using (customer_id, as_of)
+    from {{ monthly }} as monthly
+    anti join {{ monthly_changes }} as changed using (customer_id, as_of)
     where churn_probability is not null
 )
 
