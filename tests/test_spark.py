@@ -131,7 +131,8 @@ def test_a_table_that_cannot_be_taken_as_it_stands_is_refused(shop_tables, tmp_p
 @pytest.mark.usefixtures("cluster")
 def test_an_untidy_table_lands_as_the_same_file_does(shop_tables, tmp_path):
     orders = shop_tables["transactions"].assign(status="paid", email=None)
-    orders = orders.astype({"email": "string"})
+    # With order ids, a file's blank cells would be filled from the order's other lines.
+    orders = orders.astype({"email": "string"}).drop(columns="order_id")
     orders.loc[::50, "status"] = "Payment failed"
     orders.loc[1::50, "customer_id"] = "guest"
     orders.loc[2::50, "customer_id"] = " " + orders.customer_id[2::50]
