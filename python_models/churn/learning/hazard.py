@@ -9,6 +9,7 @@ from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
+from scipy.optimize import brentq
 from scipy.special import expit
 
 from churn.learning.boosting import boost, margin_by_column, margin_of
@@ -29,6 +30,8 @@ from churn.learning.periods import (
 )
 from churn.learning.stored import Array, Stored, StoredArray, StoredBooster
 from churn.settings import PERIOD_DAYS, reach_days
+
+TRUSTED_AFTER_PERIODS = 30
 
 
 def silent_for(margins: Array, days: float) -> Array:
@@ -115,7 +118,29 @@ class HazardModel(Stored):
             trees=trees,
         )
         today = data.rows.filter(among & (data.rows["cutoff_index"].to_numpy() == 0))
-        return model._centred_on(thinned(today, 2000)) if len(today) and trees else model
+        if of_lapsed or not len(today):
+            return model
+        today = thinned(today, 2000)
+        return model._anchored(today, linear.past_levels[ago].mean())._centred_on(today)
+
+    def _anchored(self, rows: pa.Table, usual_level: float) -> Self:
+        """Moves the overall rate toward MBG/NBD's in the coming season, if the history is short.
+
+        Until each month has been seen twice, the corrections confuse the calendar with customers
+        growing older. That spoils their average, though not their ranking.
+        """
+        inputs = self.inputs(rows, self._window)
+        margins = self.margins(inputs)
+        plain = inputs.periods[:, :, 0] + self.linear.levels(self._window, 0) - usual_level
+
+        def rate(its_margins: Array) -> float:
+            return float(silent_for(its_margins, self.window_days).mean())
+
+        trust = min(1, len(self.linear.past_levels) / TRUSTED_AFTER_PERIODS)
+        wanted = trust * rate(margins) + (1 - trust) * rate(plain)
+        shift = brentq(lambda by: rate(margins + by) - wanted, -50, 50)
+        linear = self.linear.model_copy(update={"coming_levels": self.linear.coming_levels + shift})
+        return self.model_copy(update={"linear": linear})
 
     def _centred_on(self, rows: pa.Table) -> Self:
         """Reasons say how a customer differs from the others who are active today."""
