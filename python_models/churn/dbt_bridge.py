@@ -117,13 +117,18 @@ def _options(project: Path, folder: Folder, own_vars: dict[str, Any]) -> list[st
     ]
 
 
-def parse(project: Path, folder: Folder) -> None:
-    """Fills dbt's cache of the parsed project. The build reports any error."""
-    dbtRunner().invoke(["parse", *_options(project, folder, {})])
+def parse(project: Path, folder: Folder) -> Any:
+    """The project's manifest, or None after an error, which the build will report."""
+    return dbtRunner().invoke(["parse", *_options(project, folder, {})]).result
 
 
 def build(
-    project: Path, folder: Folder, ready: Prepared, selector: str, on_step: Callable[[str], None]
+    project: Path,
+    folder: Folder,
+    ready: Prepared,
+    selector: str,
+    on_step: Callable[[str], None],
+    manifest: Any = None,
 ) -> None:
     """`dbt build` on a prepared folder. It writes nowhere else."""
 
@@ -136,7 +141,8 @@ def build(
     _prepared[folder] = ready.settings
     # Working from the folder keeps its name out of dbt's Jinja and URL parsing.
     with contextlib.chdir(folder.root):
-        outcome: Any = dbtRunner(callbacks=[report]).invoke(arguments)
+        # An analyst's own vars may change what a parse finds.
+        outcome: Any = dbtRunner(None if ready.own_vars else manifest, [report]).invoke(arguments)
         DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise KeyboardInterrupt

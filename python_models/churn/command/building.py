@@ -15,7 +15,6 @@ import click
 from churn import project
 from churn.folder import Folder
 from churn.preparation import prepare
-from churn.publishing import vega
 from churn.settling import Purpose
 
 _SELECTORS: dict[Purpose, str] = {
@@ -58,11 +57,14 @@ class Builder:
             self.say("Reading the data")
         root = project.enclosing() or project.shipped()
 
+        manifest = None
+
         def load_dbt() -> None:
+            nonlocal manifest
             from churn import dbt_bridge
 
             if not loader.finished.is_set():
-                dbt_bridge.parse(root, self.folder)
+                manifest = dbt_bridge.parse(root, self.folder)
 
         # Large files take long enough to land that dbt can load and parse meanwhile.
         loader = threading.Timer(0.5, load_dbt)
@@ -76,12 +78,10 @@ class Builder:
         if ready.dropped:
             self.say(f"Unlike the last run, this one is without: {', '.join(ready.dropped)}")
 
-        vega.bundle_meanwhile(self.folder.work)  # dbt parses on one core
-
         from churn import dbt_bridge
 
         selector = "subset" if ready.subset else _SELECTORS[purpose]
-        dbt_bridge.build(root, ready.subset or self.folder, ready, selector, on_step)
+        dbt_bridge.build(root, ready.subset or self.folder, ready, selector, on_step, manifest)
         return ready.subset
 
 

@@ -75,7 +75,7 @@ def _publish(
             for name, mart in tables.items():
                 write_parquet(db, mart, drafts / name)
             write_csv(db, "from contact_list", "contact_rank", drafts / CONTACTS)
-            write_report(db, drafts / REPORT, folder.work)
+            write_report(db, drafts / REPORT)
             is_real = scalar(db, "select not is_generated from run_summary")
         if without:
             db.execute("use memory; detach published")
@@ -94,7 +94,7 @@ def publish(session: Session, dictionary: Relation) -> pa.Table:
 
 def publish_report(db: Session, folder: Folder) -> None:
     with _drafts(folder) as drafts:
-        write_report(db, drafts / REPORT, folder.work)
+        write_report(db, drafts / REPORT)
         is_real = scalar(db, "select not is_generated from run_summary")
         _move_into_place(folder, drafts, [REPORT], is_real=is_real)
 
@@ -124,7 +124,7 @@ def add_audit(session: Session, checks: pa.Table) -> None:
         with using(db, drafts / DATABASE):
             db.execute("drop table if exists audit_checks")
             db.from_arrow(checks).create("audit_checks")
-            write_report(db, drafts / REPORT, folder.work)
+            write_report(db, drafts / REPORT)
         _move_into_place(folder, drafts, [DATABASE, REPORT], is_real=False)
 
 

@@ -1,6 +1,7 @@
 """Renders report.html from the published marts, and from nothing else."""
 
 import json
+from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ import jinja2
 import yaml
 
 from churn.engine import relations
-from churn.publishing import vega
 from churn.sql import Session, rows
 from churn.templating import FILTERS
 
@@ -39,7 +39,7 @@ def _read(db: Session) -> dict[str, Any]:
     return marts
 
 
-def write_report(db: Session, path: Path, cache: Path) -> None:
+def write_report(db: Session, path: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -51,11 +51,13 @@ def write_report(db: Session, path: Path, cache: Path) -> None:
     environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
     marts = _read(db)
     charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
+    # hatch_build.py puts it among the installed files, for an editable install too.
+    vega = distribution("churn").locate_file("churn/vega.js").read_text(encoding="utf-8")
     page = environment.get_template("report.html").render(
         **marts,
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=vega.script(cache),
+        vega=vega.replace("</script", r"<\/script"),
     )
     path.write_text(page, encoding="utf-8")
