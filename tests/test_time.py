@@ -6,12 +6,12 @@ from pandas.testing import assert_frame_equal
 from helpers import AS_OF, churn, files_of, one, query, risk, working
 
 FEATURES = """
-    select customer_id, features.* exclude (snapshot_id, customer_key, earlier_purchase_days)
-    from features join stg_customers using (customer_key) where cutoff_date = '{}' order by 1
+    select * exclude (snapshot_id, customer_key, earlier_purchase_days)
+    from features where cutoff_date = '{}' order by customer_id
 """
 PREDICTIONS = """
     select customer_id, model_name, probability
-    from predictions join snapshots using (snapshot_id) join stg_customers using (customer_key)
+    from predictions join snapshots using (snapshot_id)
     order by all
 """
 

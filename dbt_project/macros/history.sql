@@ -4,7 +4,7 @@
 
 {# The one place that decides what a snapshot may see: its customer's rows up to and including
    the cutoff day, which is `days_ago` 0. #}
-{% macro history_of(relation, day, columns) -%}
+{% macro history_of(relation, day, columns, key='customer_key') -%}
 select
     snapshots.snapshot_id,
     {{ days_between('past.' ~ day, 'snapshots.cutoff_date') }} as days_ago,
@@ -12,7 +12,7 @@ select
     past.{{ column }}{{ ',' if not loop.last }}
     {%- endfor %}
 from {{ relation }} as past
-inner join {{ ref('snapshots') }} as snapshots on past.customer_key = snapshots.customer_key
+inner join {{ ref('snapshots') }} as snapshots on past.{{ key }} = snapshots.{{ key }}
 where past.{{ day }} <= snapshots.cutoff_date
 {%- endmacro %}
 

@@ -5,16 +5,14 @@ with settings as (
 standing as (
     select
         snapshots.snapshot_id,
-        customers.customer_id,
+        snapshots.customer_id,
         snapshots.customer_key,
         not snapshots.is_active or coalesce(labels.is_churned, false) as has_churned,
         coalesce(contacts.do_not_contact, false) as do_not_contact,
         members.campaign as open_campaign
     from {{ ref('snapshots') }} as snapshots
-    inner join {{ ref('stg_customers') }} as customers
-        on snapshots.customer_key = customers.customer_key
     left join {{ ref('labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
-    left join {{ ref('stg_contacts') }} as contacts on customers.customer_id = contacts.customer_id
+    left join {{ ref('stg_contacts') }} as contacts on snapshots.customer_id = contacts.customer_id
     left join {{ ref('campaign_outcomes') }} as members
         on snapshots.customer_key = members.customer_key and members.is_open
     where snapshots.is_current

@@ -2,14 +2,14 @@ models:
   - name: stg_customers
     description: One row per customer who had bought by the as-of.
     columns:
-      - &customer_key {name: customer_key, description: "The customer's number, in the order of their ids."}
+      - &customer_key {name: customer_key, description: "The customer's number, in an order that their id decides."}
       - &customer_id {name: customer_id, description: The id as given; an email is in lower case.}
       - {name: draw, description: A repeatable number from 0 to 1 that decides the samples.}
 
   - name: stg_transactions
     description: Order lines up to the as-of.
     columns:
-      - *customer_key
+      - *customer_id
       - {name: order_date, description: "The shop's day, as written."}
       - {name: is_purchase, description: "Not a return, and of a positive amount where there are amounts."}
       - {name: is_return, description: A return or a refund.}

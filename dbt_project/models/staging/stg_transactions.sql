@@ -1,7 +1,7 @@
 {{ config(materialized='view') }}
 
 select
-    customers.customer_key,
+    transactions.customer_id,
     transactions.order_date,
     transactions.is_purchase,
     coalesce(transactions.amount < 0, not transactions.is_purchase) as is_return,
@@ -17,7 +17,5 @@ select
     ) as is_online,
     abs(transactions.discount) as discount
 from {{ source('landed', 'transactions') }} as transactions
-inner join {{ ref('stg_customers') }} as customers
-    on transactions.customer_id = customers.customer_id
 cross join {{ source('landed', 'settings') }} as settings
 where transactions.order_date <= settings.as_of

@@ -2,7 +2,7 @@ models:
   - name: order_days
     description: One row per customer and day with a purchase or a return.
     columns:
-      - &customer_key {name: customer_key, description: "The customer's number, in the order of their ids."}
+      - &customer_key {name: customer_key, description: "The customer's number, in an order that their id decides."}
       - {name: order_date, description: "The shop's day, as written."}
       - &lines {name: lines, description: Lines bought that day.}
       - &spend {name: spend, description: "The amount bought that day, before returns."}
@@ -64,6 +64,7 @@ models:
     description: The customers and cutoffs that get features, from either kind of input.
     columns:
       - &snapshot_id {name: snapshot_id, description: The customer at a cutoff.}
+      - {name: customer_id, description: The id as given; an email is in lower case.}
       - *customer_key
       - *cutoff_index
       - *cutoff_date

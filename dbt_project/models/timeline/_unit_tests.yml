@@ -2,12 +2,13 @@ unit_tests:
   - name: orders_on_one_day_are_one_purchase_and_a_refund_is_none
     model: order_days
     given:
+      - {input: ref('stg_customers'), rows: [{customer_key: 1, customer_id: a}]}
       - input: ref('stg_transactions')
         rows:
-          - {customer_key: 1, order_date: 2024-01-01, is_purchase: true, is_return: false, amount: 10}
-          - {customer_key: 1, order_date: 2024-01-01, is_purchase: true, is_return: false, amount: 5}
-          - {customer_key: 1, order_date: 2024-01-05, is_purchase: false, is_return: true, amount: -5}
-          - {customer_key: 1, order_date: 2024-01-09, is_purchase: true, is_return: false, amount: 7}
+          - {customer_id: a, order_date: 2024-01-01, is_purchase: true, is_return: false, amount: 10}
+          - {customer_id: a, order_date: 2024-01-01, is_purchase: true, is_return: false, amount: 5}
+          - {customer_id: a, order_date: 2024-01-05, is_purchase: false, is_return: true, amount: -5}
+          - {customer_id: a, order_date: 2024-01-09, is_purchase: true, is_return: false, amount: 7}
     expect:
       rows:
         - {order_date: 2024-01-01, lines: 2, spend: 15, refunds: null, previous_date: null}

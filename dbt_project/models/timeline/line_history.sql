@@ -3,4 +3,4 @@
 {{ history_of(ref('stg_transactions'), 'order_date', [
     'is_purchase', 'is_return', 'amount', 'order_id', 'quantity', 'product_id', 'category',
     'channel', 'discount'
-]) }}
+], key='customer_id') }}

@@ -1,4 +1,13 @@
-with days as (
+with transactions as (
+    select
+        customers.customer_key,
+        transactions.*
+    from {{ ref('stg_transactions') }} as transactions
+    inner join {{ ref('stg_customers') }} as customers
+        on transactions.customer_id = customers.customer_id
+),
+
+days as (
     select
         customer_key,
         order_date,
@@ -9,7 +18,7 @@ with days as (
             as online_lines,
         cast(sum(case when is_return then -amount end) as decimal(18, 4)) as refunds,
         cast(count(case when is_return then 1 end) as integer) as returned_lines
-    from {{ ref('stg_transactions') }}
+    from transactions
     group by customer_key, order_date
 )
 

@@ -10,6 +10,9 @@ with either_way_in as (
 )
 
 select
-    cast(cutoff_index as bigint) * 4294967296 + customer_key as snapshot_id,
-    *
-from either_way_in
+    cast(snapshots.cutoff_index as bigint) * 4294967296 + snapshots.customer_key as snapshot_id,
+    customers.customer_id,
+    snapshots.*
+from either_way_in as snapshots
+inner join {{ ref('stg_customers') }} as customers
+    on snapshots.customer_key = customers.customer_key

@@ -1,4 +1,4 @@
-select *  -- noqa: RF02
+select * {{ but('customer_id') }}  -- noqa: RF02
 from {{ ref('features') }} as features
 inner join {{ ref('labels') }} using (snapshot_id)
 left join {{ ref('campaign_exposure') }} using (snapshot_id)

@@ -14,7 +14,7 @@ from churn.learning.boosting import boost, margin_by_column, margin_of
 from churn.learning.buy_till_you_die import MbgNbd
 from churn.learning.data import Training, class_weight, numbers, require_both_outcomes
 from churn.learning.encoding import Encoder
-from churn.learning.hazard import silent_for
+from churn.learning.hazard import hazards_of, silent_for
 from churn.learning.model import Explained
 from churn.learning.periods import at_risk, periods_in
 from churn.learning.stored import Array, Stored, StoredBooster
@@ -127,7 +127,7 @@ class RecencyAlone:
         periods, recency = periods_in(self.window_days), numbers(rows, "recency_days")
         columns = self._columns(np.repeat(recency, periods), np.tile(np.arange(periods), len(rows)))
         margins = self.estimator.decision_function(columns).reshape(-1, periods)
-        return silent_for(margins, self.window_days)
+        return silent_for(hazards_of(margins), self.window_days)
 
 
 @dataclass(frozen=True)

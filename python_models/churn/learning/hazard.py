@@ -34,10 +34,14 @@ from churn.settings import PERIOD_DAYS, reach_days
 TRUSTED_AFTER_PERIODS = 30
 
 
-def silent_for(margins: Array, days: float) -> Array:
+def hazards_of(margins: Array) -> Array:
+    """Each period's purchase rate, as minus the log of its chance of silence."""
+    return np.asarray(np.log1p(np.exp(margins, dtype=np.float64)))
+
+
+def silent_for(hazards: Array, days: float) -> Array:
     """The chance of no purchase within so many days: the product of the periods' survivals."""
-    share = share_within(days, periods_in(days))
-    return np.asarray(np.exp(-np.logaddexp(0, margins[:, : len(share)], dtype=np.float64) @ share))
+    return np.asarray(np.exp(-(hazards @ share_within(days, hazards.shape[1]))))
 
 
 @dataclass(frozen=True)
@@ -134,7 +138,7 @@ class HazardModel(Stored):
         plain = inputs.periods[:, :, 0] + self.linear.levels(self._window, 0) - usual_level
 
         def rate(its_margins: Array) -> float:
-            return float(silent_for(its_margins, self.window_days).mean())
+            return float(silent_for(hazards_of(its_margins), self.window_days).mean())
 
         trust = min(1, len(self.linear.past_levels) / TRUSTED_AFTER_PERIODS)
         wanted = trust * rate(margins) + (1 - trust) * rate(plain)
@@ -172,13 +176,14 @@ class HazardModel(Stored):
         return np.asarray(margins)
 
     def predict(self, rows: pa.Table) -> Array:
-        return silent_for(self.margins(self.inputs(rows, self._window)), self.window_days)
+        margins = self.margins(self.inputs(rows, self._window))
+        return silent_for(hazards_of(margins), self.window_days)
 
-    def shared_error(self, margins: Array) -> Array:
+    def shared_error(self, margins: Array, churn: Array) -> Array:
         """How far each churn probability moves with one standard error in the shop's level."""
         pull = expit(margins[:, : self._window]) @ share_within(self.window_days, self._window)
         error = self.linear.level_error(self._window, self.days_since_fit)
-        return np.asarray(silent_for(margins, self.window_days) * pull * error)
+        return np.asarray(churn * pull * error)
 
     @property
     def _sources(self) -> list[str]:

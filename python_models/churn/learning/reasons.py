@@ -1,6 +1,6 @@
 """Each customer's three strongest reasons, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -32,6 +32,12 @@ def _rhythm(recency: float, usual_gap: float) -> str:
     return f"last bought {when}; usually buys every {usual_gap:,.0f}" + " days" * int(recency < 2)
 
 
+@lru_cache(100)
+def _wording(feature: Feature) -> Callable[[float], str]:
+    """Every batch meets much the same values."""
+    return lru_cache(20_000)(feature.worded)
+
+
 def _phrases(feature: Feature, rows: pa.Table, chosen: Array) -> tuple[list[str], Array]:
     """The distinct phrases for the chosen rows, and which of them each row gets."""
     if feature.is_category:
@@ -44,7 +50,7 @@ def _phrases(feature: Feature, rows: pa.Table, chosen: Array) -> tuple[list[str]
         return [_rhythm(pair // 100_000, pair % 100_000) for pair in pairs.tolist()], which
     # Rounding to what will be shown leaves few distinct values to put into words.
     distinct, which = np.unique(feature.as_shown(values), return_inverse=True)
-    return [feature.worded(value) for value in distinct.tolist()], which
+    return list(map(_wording(feature), distinct.tolist())), which
 
 
 def top_reasons(

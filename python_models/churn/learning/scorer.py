@@ -10,7 +10,7 @@ from pydantic import Field
 from churn.learning.auditable import LogisticModel
 from churn.learning.challengers import BoostedModel
 from churn.learning.data import TooLittleDataError, Training
-from churn.learning.hazard import HazardModel, silent_for
+from churn.learning.hazard import HazardModel, hazards_of, silent_for
 from churn.learning.model import Explained
 from churn.learning.stored import Array, Stored
 from churn.learning.value import ValueModel
@@ -19,12 +19,11 @@ from churn.settings import PERIOD_DAYS, Settings
 Storable = HazardModel | LogisticModel | BoostedModel
 
 
-def _median_wait(margins: Array) -> Array:
+def _median_wait(hazards: Array) -> Array:
     """The day by which a purchase is as likely as not; NaN if that is beyond the forecast."""
-    hazards = np.logaddexp(0, margins)
     before = np.cumsum(hazards, axis=1) - hazards
     periods = np.clip((np.log(2) - before) / hazards, 0, 1).sum(axis=1)
-    return np.where(periods < margins.shape[1], np.ceil(periods * PERIOD_DAYS), np.nan)
+    return np.where(periods < hazards.shape[1], np.ceil(periods * PERIOD_DAYS), np.nan)
 
 
 class Scorer(Stored):
@@ -58,13 +57,15 @@ class Scorer(Stored):
             return {"churn_probability": model.predict(rows)}, model.explain(rows)
         inputs = model.inputs(rows)
         margins = model.margins(inputs)
-        silent = [silent_for(margins, days) for days in sorted(set(settings.horizons))]
+        hazards = hazards_of(margins)
+        churn = silent_for(hazards, model.window_days)
+        silent = [silent_for(hazards, days) for days in sorted(set(settings.horizons))]
         figures = {
-            "churn_probability": silent_for(margins, model.window_days),
-            "shared_error": model.shared_error(margins),
+            "churn_probability": churn,
+            "shared_error": model.shared_error(margins, churn),
             "purchase_probabilities": 1 - np.column_stack(silent),
-            "purchase_probability_30d": 1 - silent_for(margins, 30),
-            "days_to_next_order": _median_wait(margins),
+            "purchase_probability_30d": 1 - silent_for(hazards, 30),
+            "days_to_next_order": _median_wait(hazards),
             **(self.value.expect(rows, model, inputs, margins) if self.value else {}),
         }
         return figures, model.explain(rows, inputs, margins)

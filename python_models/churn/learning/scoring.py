@@ -67,7 +67,6 @@ def _table(rows: pa.Table, columns: Mapping[str, Any], schema: pa.Schema) -> pa.
 
 
 def _lapsed(scorer: Scorer, rows: pa.Table, schema: pa.Schema) -> Iterator[pa.Table]:
-    rows = rows.filter(~flags(rows, "is_active"))
     if len(rows) and scorer.lapsed:
         yield _table(rows, {"return_probability": 1 - scorer.lapsed.predict(rows)}, schema)
 
@@ -79,14 +78,17 @@ def score(
     features: Sequence[Feature],
     settings: Settings,
 ) -> Relation:
-    """Labelled rows go to the model that was fitted without their fold."""
+    """Each customer's current snapshot, and labelled rows by the model fitted without their fold."""
 
     def score_batch(batch: pa.RecordBatch) -> list[pa.Table]:
         rows = pa.Table.from_batches([batch])
-        scored, folds = list(_lapsed(scorers[None], rows, SCORES_SCHEMA)), numbers(rows, "fold")
+        folds, is_active = numbers(rows, "fold"), flags(rows, "is_active")
+        # Given this as a filter, DuckDB expects few rows, and joins the features the slow way round.
+        is_wanted = flags(rows, "is_current") | ~np.isnan(folds)
+        scored = list(_lapsed(scorers[None], rows.filter(is_wanted & ~is_active), SCORES_SCHEMA))
         for fold, scorer in scorers.items():
             its_rows = rows.filter(
-                flags(rows, "is_active") & (np.isnan(folds) if fold is None else folds == fold)
+                is_wanted & is_active & (np.isnan(folds) if fold is None else folds == fold)
             )
             if len(its_rows):
                 figures, explained = scorer.score(its_rows, settings)
@@ -103,12 +105,13 @@ def score_backtest(data: Training, scorer: Scorer | None) -> pa.Table:
     """The same figures as they would have been given on the day of the backtest."""
     if not scorer:
         return BACKTEST_SCHEMA.empty_table()
-    rows = data.unseen.filter(flags(data.unseen, "is_active"))
+    is_active = flags(data.unseen, "is_active")
+    rows = data.unseen.filter(is_active)
     figures, _ = scorer.score(rows, data.settings)
     if isinstance(scorer.model, HazardModel) and scorer.value:
         purchases = scorer.model.base.expected_purchases(rows, data.settings.window_days)
         figures["mbg_nbd_purchases"] = purchases
         if scorer.value.typical_order:
             figures["mbg_nbd_revenue"] = purchases * scorer.value.typical_order.order_value(rows)
-    lapsed = _lapsed(scorer, data.unseen, BACKTEST_SCHEMA)
+    lapsed = _lapsed(scorer, data.unseen.filter(~is_active), BACKTEST_SCHEMA)
     return pa.concat_tables([_table(rows, figures, BACKTEST_SCHEMA), *lapsed])

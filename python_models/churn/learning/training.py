@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from joblib import Parallel, delayed
 
 from churn.engine import records
 from churn.errors import ChurnError
@@ -65,29 +66,38 @@ def _chosen(data: Training, fitted: dict[str, Model]) -> str:
     return "xgboost" if is_clear else "logistic_regression"
 
 
+def _tried(
+    candidate: type[Model], past: Training, unseen: pa.Table
+) -> tuple[Model | None, dict[str, Any]]:
+    try:
+        model = candidate.fit(past)
+    except TooLittleDataError as reason:
+        return None, {"skipped_reason": str(reason)}
+    return model, {
+        "training_rows": model.training_rows,
+        "snapshot_ids": unseen["snapshot_id"].to_numpy(),
+        "probabilities": model.predict(unseen),
+        "stored": Scorer.around(model, past).model_dump_json() if isinstance(model, Storable) else None,
+    }
+
+
 def backtest(data: Training) -> pa.Table:
     """One row per candidate, fitted on what was known before the test, with its predictions."""
     candidates = CLASSIFIERS if data.settings.label else FOR_ORDER_LOGS
     unseen = data.unseen.filter(flags(data.unseen, "is_active"))
-    fitted: dict[str, Model] = {}
-    results: dict[str, dict[str, Any]] = {name: {"model_name": name} for name in candidates}
-    past = None
-    for name, candidate in candidates.items():
-        try:
-            past = past or data.before_the_test()
-            fitted[name] = model = candidate.fit(past)
-        except TooLittleDataError as reason:
-            results[name]["skipped_reason"] = str(reason)
-            continue
-        results[name] |= {
-            "training_rows": model.training_rows,
-            "snapshot_ids": unseen["snapshot_id"].to_numpy(),
-            "probabilities": model.predict(unseen),
-        }
-        if isinstance(model, Storable):
-            results[name]["stored"] = Scorer.around(model, past).model_dump_json()
-    chosen = _chosen(data, fitted)
-    rows = [record | {"is_scoring_model": name == chosen} for name, record in results.items()]
+    try:
+        past = data.before_the_test()
+    except TooLittleDataError as reason:
+        tried = [(None, {"skipped_reason": str(reason)})] * len(candidates)
+    else:
+        side_by_side = Parallel(n_jobs=2, prefer="threads")
+        tried = side_by_side(delayed(_tried)(each, past, unseen) for each in candidates.values())
+    results = dict(zip(candidates, tried, strict=True))
+    chosen = _chosen(data, {name: model for name, (model, _) in results.items() if model})
+    rows = [
+        {"model_name": name, "is_scoring_model": name == chosen, **record}
+        for name, (_, record) in results.items()
+    ]
     return pa.Table.from_pylist(rows, BACKTEST_SCHEMA)
 
 

@@ -14,7 +14,7 @@ from scipy.special import expit
 from churn.learning.buy_till_you_die import GammaGamma
 from churn.learning.data import Training, numbers, thinned
 from churn.learning.encoding import signed_log
-from churn.learning.hazard import HazardModel, Inputs
+from churn.learning.hazard import HazardModel, Inputs, hazards_of
 from churn.learning.panel import Panel, PanelFit, fit_panel
 from churn.learning.periods import (
     first_purchase_period,
@@ -105,7 +105,7 @@ class ValueModel(Stored):
         )
         # The window may end inside a period; within one, the hazard is constant.
         share = share_within(hazard.window_days, periods)
-        first_in_window = first / chance * -np.expm1(-np.logaddexp(0, margins) * share)
+        first_in_window = first / chance * -np.expm1(-hazards_of(margins) * share)
 
         since = np.arange(periods) - np.arange(periods)[:, None]
         follows = np.exp(

@@ -43,20 +43,27 @@ def using(db: Connection, path: Path) -> Iterator[str]:
         db.execute(f"use {quoted(working)}; detach draft")
 
 
-def copy_marts(
-    db: Connection, working: str, marts: Sequence[Mart], without: str | None = None
-) -> None:
-    for mart in sorted(marts, key=lambda mart: mart.is_view):
-        name = quoted(mart.name)
-        if mart.is_view:
-            is_it = f"database_name = {literal(working)} and view_name = {literal(mart.name)}"
-            db.execute(scalar(db, f"select sql from duckdb_views() where {is_it}"))
-        else:
-            order = f"order by {mart.order_by}" if mart.order_by else ""
-            source = f"from {quoted(working)}.main.{name}"
-            if without and "customer_id" in db.sql(source).columns:
-                source += f" where not {without}"
-            db.execute(f"create table {name} as {source} {order}")
+@contextmanager
+def beside(db: Connection) -> Iterator[Connection]:
+    """A connection to the draft for another thread."""
+    with db.cursor() as other:
+        yield other.execute("set enable_progress_bar = false; use draft")
+
+
+def copy_mart(db: Connection, working: str, mart: Mart, without: str | None) -> None:
+    name = quoted(mart.name)
+    if mart.is_view:
+        is_it = f"database_name = {literal(working)} and view_name = {literal(mart.name)}"
+        db.execute(scalar(db, f"select sql from duckdb_views() where {is_it}"))
+        return
+    order = f"order by {mart.order_by}" if mart.order_by else ""
+    source = f"from {quoted(working)}.main.{name}"
+    if without and "customer_id" in db.sql(source).columns:
+        source += f" where not {without}"
+    db.execute(f"create table {name} as {source} {order}")
+
+
+def describe(db: Connection, marts: Sequence[Mart]) -> None:
     db.begin()
     for mart in marts:
         name, kind = quoted(mart.name), "view" if mart.is_view else "table"

@@ -17,7 +17,8 @@ def write_csv(db: Connection, query: str, order_by: str, path: Path) -> None:
     for column in rows(db, f"describe {query}"):
         name = cell = quoted(column["column_name"])
         if column["column_type"] == "VARCHAR":
-            cell = f"regexp_replace({name}, {literal(_FORMULA)}, '''\\1')"
+            defused = f"regexp_replace({name}, {literal(_FORMULA)}, '''\\1')"
+            cell = f"if({name} >= 'A', {name}, {defused})"  # they all sort before the letters
         elif column["column_type"] == "DOUBLE":
             cell = f"round({name}, 4)"
         cells.append(f"{cell} as {name}")

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import singledispatch
 from pathlib import Path
@@ -15,7 +16,9 @@ from churn.errors import ChurnError
 from churn.folder import CONTACTS, DATABASE, PARQUET, REPORT, Folder
 from churn.publishing.database import (
     Mart,
-    copy_marts,
+    beside,
+    copy_mart,
+    describe,
     published_marts,
     read_marts,
     using,
@@ -63,19 +66,37 @@ def _move_into_place(folder: Folder, drafts: Path, names: Sequence[str], *, is_r
     shutil.rmtree(drafts)
 
 
+def _parquet(mart: Mart) -> str:
+    return f"{PARQUET}/{mart.name}.parquet"
+
+
+def _write(
+    db: Connection, source: str, marts: Sequence[Mart], drafts: Path, without: str | None
+) -> None:
+    def write_table(mart: Mart) -> None:
+        with beside(db) as own:
+            copy_mart(own, source, mart, without)
+            write_parquet(own, mart.name, drafts / _parquet(mart))
+            if mart.name == "contact_list":
+                write_csv(own, "from contact_list", "contact_rank", drafts / CONTACTS)
+
+    (drafts / PARQUET).mkdir()
+    # Each copy ends on one core, so the next one starts beside it.
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(write_table, (mart for mart in marts if not mart.is_view)))
+    for view in (mart for mart in marts if mart.is_view):
+        copy_mart(db, source, view, without)
+    describe(db, marts)
+    write_report(db, drafts / REPORT)
+
+
 def _publish(
     db: Connection, folder: Folder, marts: Sequence[Mart], without: str | None = None
 ) -> list[str]:
-    tables = {f"{PARQUET}/{mart.name}.parquet": mart.name for mart in marts if not mart.is_view}
-    names = [DATABASE, REPORT, CONTACTS, *tables]
+    names = [DATABASE, REPORT, CONTACTS, *(_parquet(mart) for mart in marts if not mart.is_view)]
     with _drafts(folder) as drafts:
-        (drafts / PARQUET).mkdir()
         with using(db, drafts / DATABASE) as source:
-            copy_marts(db, source, marts, without)
-            for name, mart in tables.items():
-                write_parquet(db, mart, drafts / name)
-            write_csv(db, "from contact_list", "contact_rank", drafts / CONTACTS)
-            write_report(db, drafts / REPORT)
+            _write(db, source, marts, drafts, without)
             is_real = scalar(db, "select not is_generated from run_summary")
         if without:
             db.execute("use memory; detach published")

@@ -10,7 +10,7 @@ def model(dbt, session):
     settings = read_settings(dbt.source("landed", "settings"))
     (card,) = records(dbt.ref("model_card"))
     return score(
-        dbt.ref("features").filter("is_current or fold is not null"),
+        dbt.ref("features"),
         refitted(dbt.ref("scoring_models"), (settings.as_of - card["trained_on"]).days),
         CoxModel.read(dbt.ref("survival_model")),
         read_features(dbt.ref("feature_catalog")),
