@@ -85,6 +85,10 @@ class Cells:
         """The cell as an error would quote it; empty where it has a `value`, which is quicker."""
         return f"case when {value} is null then {self.filled(column)} else '' end"
 
+    def date_text(self, column: str, day: str, *, tells_apart: bool) -> str:
+        """Between files, the time of day tells one row from another. Else only errors need it."""
+        return self.filled(column) if tells_apart else self.if_unread(column, day)
+
     def identifier(self, column: str, also_blank: tuple[str, ...] = ()) -> str:
         blanks = [literal(blank) for blank in BLANKS + also_blank]
         return render(

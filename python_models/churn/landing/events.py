@@ -19,17 +19,20 @@ def land_events(db: Connection, settings: Reading) -> Account:
         r: h for t, its in zip(tables, layouts, strict=True) for r, h in its.headers(t).items()
     }
     cells = Cells(db, settings, files.described(tables), headers)
+    day = cells.day("occurred_at")
     columns = {
         "customer_id": cells.customer(),
-        "event_date": cells.day("occurred_at"),
-        "date_text": cells.filled("occurred_at"),
+        "event_date": day,
+        "date_text": cells.date_text("occurred_at", day, tells_apart=len(tables) > 1),
         "event_type": cells.mapped("event_type", event_type, "varchar"),
         "value": cells.number("value"),
     }
     query = render(
         "events", columns=columns, source=cells.source(), has_several_files=len(tables) > 1
     )
-    account = Account("events", cells.file, rows_read=scalar(db, query), columns=headers)
+    db.execute(query)
+    rows_read = scalar(db, "select count(*) from landed.events")
+    account = Account("events", cells.file, rows_read=rows_read, columns=headers)
     if account.rows_read < scalar(db, "select count(*) from raw"):
         record_set_aside(db, account, tables, cells, "event_rows")
     types = scalar(db, "select list(distinct event_type order by event_type) from landed.events")

@@ -76,10 +76,7 @@ def _columns(
     return {
         "given_id": _customer_id(cells, tables),
         "order_date": day,
-        # Between files, the time of day tells one order from another.
-        "date_text": cells.filled("ordered_at")
-        if len(tables) > 1
-        else cells.if_unread("ordered_at", day),
+        "date_text": cells.date_text("ordered_at", day, tells_apart=len(tables) > 1),
         "amount_text": cells.text(role or "amount")
         if cells.types.get(role or "") == "VARCHAR"
         else cells.if_unread(role or "amount", f"raw.{role}" if role else "null"),
