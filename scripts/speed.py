@@ -2,7 +2,7 @@
 
     uv run scripts/speed.py CASE... [--shop FILE]
 
-The cases are small, csv, labelled, daily, million, tenfold and spark.
+The cases are small, csv, events, labelled, daily, million, tenfold and spark.
 FILE is a Parquet order log of about a million customers, to use instead of a generated one.
 Times are of whole processes. Run it on an otherwise idle machine.
 """
@@ -75,38 +75,47 @@ def apart(program: str, *arguments: object) -> None:
     )
 
 
+def written(query: str, path: Path) -> Path:
+    apart("import sys, duckdb; duckdb.sql(sys.argv[1])", f"copy ({query}) to '{path}'")
+    return path
+
+
 def resized(file: Path, customers: int, to: Path) -> Path:
     """A share of a million customers, or several copies of each."""
     kept = f"hash(customer_id) % 1000000 < {customers}"
     copies = f"range({max(1, customers // 1_000_000)})"
     query = f"select orders.* replace (customer_id || range as customer_id) from '{file}' as orders"
-    write = "import sys, duckdb; duckdb.sql(sys.argv[1]).write_parquet(sys.argv[2])"
-    apart(write, f"{query}, {copies} where {kept}", to)
-    return to
+    return written(f"{query}, {copies} where {kept}", to)
 
 
-def shop(customers: int, folder: Path) -> Path:
-    if GIVEN.shop:
-        return resized(GIVEN.shop, customers, folder / f"{customers}.parquet")
+def generated(customers: int, folder: Path) -> Path:
     imports = "import sys, pathlib, churn.simulator as s"
     apart(f"{imports}; s.Shop({customers}, 7).write(pathlib.Path(sys.argv[1]))", folder)
     return folder / "generated_transactions.parquet"
 
 
-def as_csv(query: str, path: Path) -> Path:
-    apart("import sys, duckdb; duckdb.sql(sys.argv[1]).write_csv(sys.argv[2])", query, path)
-    return path
+def shop(customers: int, folder: Path) -> Path:
+    if GIVEN.shop:
+        return resized(GIVEN.shop, customers, folder / f"{customers}.parquet")
+    return generated(customers, folder)
 
 
 def csv(folder: Path) -> None:
-    file = as_csv(f"from '{shop(420_000, folder)}' limit 10000000", folder / "orders.csv")
+    file = written(f"from '{shop(420_000, folder)}' limit 10000000", folder / "orders.csv")
     read = f"import duckdb; duckdb.sql(\"create table t as from read_csv('{file}')\")"
     timed("DuckDB's read_csv, 10 million lines", sys.executable, "-c", read)
     timed("churn check, the same file", CHURN, "check", file)
 
 
+def events(folder: Path) -> None:
+    run = (CHURN, "run", generated(300_000, folder))
+    companions = [f"--{role}={folder}/generated_{role}.parquet" for role in ("events", "customers")]
+    timed("churn run, 300,000 customers", *run, "--out", folder / "alone")
+    timed("the same with events and attributes", *run, *companions, "--out", folder / "all")
+
+
 def labelled(folder: Path) -> None:
-    file = as_csv(SUBSCRIBERS, folder / "subscribers.csv")
+    file = written(SUBSCRIBERS, folder / "subscribers.csv")
     timed(
         "churn run --label, a million rows",
         CHURN,
@@ -219,7 +228,7 @@ def _trivial_project(folder: Path, model: str, code: str) -> Path:
 
 
 def small(folder: Path) -> None:
-    project, file = folder / "project", as_csv(f"from '{shop(1500, folder)}'", folder / "a.csv")
+    project, file = folder / "project", written(f"from '{shop(1500, folder)}'", folder / "a.csv")
     timed("churn --help", CHURN, "--help")
     timed("churn check, 1,500 customers", CHURN, "check", file)
     timed("churn init", CHURN, "init", project)
@@ -244,7 +253,7 @@ def small(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    cases = {f.__name__: f for f in (small, csv, labelled, daily, million, tenfold, spark)}
+    cases = {f.__name__: f for f in (small, csv, events, labelled, daily, million, tenfold, spark)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="+", choices=cases)
     parser.add_argument("--shop", type=Path)

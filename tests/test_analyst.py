@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk
+from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk, working
 
 
 @pytest.fixture
@@ -46,6 +46,23 @@ def test_a_feature_added_by_the_docs_reaches_the_trained_model(
     assert label == "Share of purchases over 100"
     assert len(query(out, "from logistic_coefficients where feature = 'big_order_share'")) == 1
     assert len(query(out, f"from run_history where as_of = '{AS_OF}'")) == 1
+
+
+def test_own_models_run_their_hooks_and_a_failed_rebuild_keeps_them(project, shop, tmp_path):
+    out, models = copy_of(shop, tmp_path), project / "dbt_project/models"
+    hook = "post_hook='insert into {{ this }} values (2)'"
+    (models / "own_sql.sql").write_text("{{ config(" + hook + ") }} select 1 as n")
+    (models / "own_python.py").write_text(
+        "def model(dbt, session):\n    return dbt.ref('own_sql')\n"
+    )
+    dbt("run", "-s", "own_sql+", out=out, cwd=project)
+    assert sorted(working(out, "from own_python").n) == [1, 2]
+
+    edit(models / "own_sql.sql", "select 1", "select 3")
+    edit(models / "own_python.py", "'own_sql')", "'own_sql').select('misspelt')")
+    assert "misspelt" in dbt("run", "-s", "own_sql+", out=out, cwd=project, fails=True)
+    assert sorted(working(out, "from own_sql").n) == [2, 3]
+    assert sorted(working(out, "from own_python").n) == [1, 2]
 
 
 @pytest.mark.parametrize(

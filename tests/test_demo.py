@@ -100,6 +100,21 @@ def test_purchase_chances_agree_with_each_other_and_with_the_churn_probability(d
     assert (is_soon == (chances[60] >= 0.5)).all()
 
 
+def test_the_range_of_churners_holds_nine_in_ten_simulated_outcomes(demo):
+    scores = working(demo, "from scores where churn_probability is not null")
+    chance, error = scores.churn_probability.to_numpy(), scores.shared_error.to_numpy()
+    random = np.random.default_rng(0)
+    churners = np.array(
+        [
+            (random.random(len(chance)) < chance + level * error).sum()
+            for level in random.normal(size=3000)
+        ]
+    )
+    low, high = one(demo, "select churners_low, churners_high from run_summary")
+    assert (churners < low).mean() == pytest.approx(0.05, abs=0.012)
+    assert (churners > high).mean() == pytest.approx(0.05, abs=0.012)
+
+
 def test_a_contacts_profit_is_risk_times_save_rate_times_value_less_cost(demo):
     listed = query(demo, "from contact_list")
     save_rates = {"Personal call": 0.5, "Offer": 0.4, "Email": 0.25, "Nudge": 0.1}

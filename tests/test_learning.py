@@ -11,6 +11,7 @@ from scipy.special import logit
 from scipy.stats import spearmanr
 
 from churn.allocation import run_ends
+from churn.learning import hazard
 from churn.learning.buy_till_you_die import MbgNbd
 from churn.learning.data import Training, read_features, read_settings
 from churn.learning.level import forecast
@@ -76,6 +77,31 @@ def test_a_season_is_forecast_only_where_there_is_one(size):
     coming, covariance = forecast(levels, np.full(26, 3000), daily, 6)
     assert coming == pytest.approx(wave(15 + 30 * np.arange(6)), abs=0.08)
     assert 0.01 < np.sqrt(covariance.mean()) < 0.15
+
+
+def test_a_short_history_leans_on_mbg_nbd_for_the_churn_rate_and_keeps_its_ranking(
+    shop, monkeypatch
+):
+    with duckdb.connect(shop / "work/build.duckdb", read_only=True) as db:
+        names = (
+            "training_set",
+            "feature_catalog",
+            "landed.settings",
+            "period_outcomes",
+            "shop_days",
+        )
+        data = Training.read(*map(db.table, names))
+    young = data.known_at(int(data.rows["cutoff_index"].to_numpy().max()) - 10)
+    today = young.active.rows.filter(young.active.rows["cutoff_index"].to_numpy() == 0)
+
+    def chances(trusted_after):
+        monkeypatch.setattr(hazard, "TRUSTED_AFTER_PERIODS", trusted_after)
+        return hazard.HazardModel.fit(young).predict(today)
+
+    alone, third, wholly = chances(1), chances(30), chances(10**9)
+    assert abs(alone.mean() - wholly.mean()) > 0.003
+    assert third.mean() == pytest.approx(alone.mean() / 3 + 2 * wholly.mean() / 3, abs=1e-4)
+    assert spearmanr(alone, third)[0] > 0.9999
 
 
 def test_reasons_come_from_the_model_that_made_the_score(demo):

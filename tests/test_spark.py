@@ -139,12 +139,13 @@ def test_an_untidy_table_lands_as_the_same_file_does(shop_tables, tmp_path):
     orders.loc[3::500, "amount"] = None
     orders.loc[5, "ordered_at"] = pd.Timestamp("1999-01-01")
     file, ours, theirs = saved(orders, tmp_path / "a.parquet"), tmp_path / "a", tmp_path / "b"
-    models = ("run", "-s", "+order_days")
+    models = ("run", "-s", "+purchase_days", "return_days")
     dbt(*models, "--target", "spark", out=ours, transactions=f"parquet.`{file}`")
     dbt(*models, out=theirs, transactions=file)
 
-    days = table(ours, "order_days", "churn_work")
-    assert_same(days, working(theirs, "from order_days"), ["customer_key", "order_date"])
+    for kind in ("purchase", "return"):
+        days, key = table(ours, f"{kind}_days", "churn_work"), ["customer_key", f"{kind}_date"]
+        assert_same(days, working(theirs, f"from {kind}_days"), key)
     account = table(ours, "account", "churn_landed").query("topic == 'set aside'")
     expected = working(theirs, "from landed.account where topic = 'set aside'")
     assert set(account.detail) == set(expected.detail)

@@ -15,7 +15,7 @@ from churn.history.models import ModelFile
 from churn.history.recognition import admit, is_subset, require_whole_histories
 from churn.history.store import Store
 from churn.landing.land import land
-from churn.settings import Settings, layered, project_defaults, validated
+from churn.settings import Settings, is_table_name, layered, project_defaults, validated
 from churn.settling import Memory, Purpose, file_name, settle
 from churn.sql import scalar
 from churn.workspace import drafting, working
@@ -120,7 +120,7 @@ def prepare(folder: Folder, project: Path, given: Mapping[str, Any], purpose: Pu
     # A file named in dbt_project.yml is today's export: every whole build reads it again.
     is_standing = bool(defaults["transactions"]) and "transactions" not in memory.with_the_data
     # A Spark table is read in place, so it may have changed too.
-    is_table = any(not Path(name).is_absolute() for name in settings.transactions)
+    is_table = any(map(is_table_name, settings.transactions))
     names_data = is_whole and ("transactions" in given or is_standing or is_table)
     # A table read for scoring was not searched for columns that give the answer away.
     was_read_for_scoring = settings.label and (last.purpose, purpose) == ("score", "train")

@@ -29,6 +29,11 @@ def reach_days(window_days: int, horizons: Iterable[int]) -> int:
     return max(365, window_days, *horizons)
 
 
+def is_table_name(name: str) -> bool:
+    """By the time that they are read, files have absolute paths. Any other name is a table's."""
+    return not Path(name).is_absolute()
+
+
 def _as_list(value: Any) -> Any:
     if value is None:
         return []

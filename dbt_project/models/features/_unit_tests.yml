@@ -87,14 +87,14 @@ unit_tests:
   - name: basket_shares
     model: basket_features
     given:
-      - input: ref('basket_history')
+      - input: ref('purchase_history')
         format: csv
         rows: |
-          snapshot_id,lines,spend,discount,online_lines,returned_lines,refunds
-          1,3,50,20,3,0,
-          1,1,30,0,0,0,
-          1,0,,,,1,10
-          2,1,,,,0,
+          snapshot_id,lines,spend,discount,online_lines
+          1,3,50,20,3
+          1,1,30,0,0
+          2,1,,,
+      - {input: ref('return_history'), rows: [{snapshot_id: 1, returned_lines: 1, refunds: 10}]}
     expect:
       format: csv
       rows: |

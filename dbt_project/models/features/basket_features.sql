@@ -1,9 +1,30 @@
+with bought as (
+    select
+        snapshot_id,
+        count(*) as purchases,
+        sum(lines) as lines,
+        sum(online_lines) as online_lines,
+        sum(spend) as spend,
+        sum(discount) as discount
+    from {{ ref('purchase_history') }}
+    group by snapshot_id
+),
+
+returned as (
+    select
+        snapshot_id,
+        sum(returned_lines) as lines,
+        sum(refunds) as refunds
+    from {{ ref('return_history') }}
+    group by snapshot_id
+)
+
 select
-    snapshot_id,
-    sum(lines) / count(case when lines > 0 then 1 end) as lines_per_purchase,
-    sum(returned_lines) / sum(lines) as return_rate,
-    cast(coalesce(sum(refunds), 0) as double) / sum(spend) as refunded_share,
-    sum(online_lines) / sum(lines) as online_share,
-    cast(sum(discount) as double) / (sum(spend) + sum(discount)) as discount_share
-from {{ ref('basket_history') }}
-group by snapshot_id
+    bought.snapshot_id,
+    bought.lines / bought.purchases as lines_per_purchase,
+    coalesce(returned.lines, 0) / bought.lines as return_rate,
+    cast(coalesce(returned.refunds, 0) as double) / bought.spend as refunded_share,
+    bought.online_lines / bought.lines as online_share,
+    cast(bought.discount as double) / (bought.spend + bought.discount) as discount_share
+from bought
+left join returned on bought.snapshot_id = returned.snapshot_id

@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select
     cast(row_number() over (
         order by risk.expected_profit desc, risk.churn_probability desc, risk.customer_id asc

@@ -1,26 +1,23 @@
 models:
-  - name: order_days
-    description: One row per customer and day with a purchase or a return.
+  - name: purchase_days
+    description: One row per customer and day with a purchase. Several orders on a day are one.
     columns:
       - &customer_key {name: customer_key, description: "The customer's number, in an order that their id decides."}
-      - {name: order_date, description: "The shop's day, as written."}
+      - {name: purchase_date, description: "The shop's day, as written."}
       - &lines {name: lines, description: Lines bought that day.}
       - &spend {name: spend, description: "The amount bought that day, before returns."}
       - &discount {name: discount, description: "The discount given, as a positive amount."}
       - &online_lines {name: online_lines, description: Lines bought online that day.}
-      - &refunds {name: refunds, description: The amount refunded that day.}
-      - &returned_lines {name: returned_lines, description: Lines returned that day.}
-      - {name: previous_date, description: "For a purchase day, the one before."}
-      - {name: next_date, description: "For a purchase day, the one after."}
-
-  - name: purchase_days
-    description: One row per customer and day with a purchase. Several orders on a day are one.
-    columns:
-      - *customer_key
-      - {name: purchase_date, description: The day.}
-      - *spend
       - &days_since_previous {name: days_since_previous, description: Days since the purchase before; null for the first.}
       - {name: next_purchase_date, description: "The next such day. For labels, never for features."}
+
+  - name: return_days
+    description: One row per customer and day with a return or a refund.
+    columns:
+      - *customer_key
+      - {name: return_date, description: "The shop's day, as written."}
+      - &returned_lines {name: returned_lines, description: Lines returned that day.}
+      - &refunds {name: refunds, description: "The amount refunded that day, as a positive amount."}
 
   - name: cutoffs
     description: The as-of, and earlier days 30 apart.
@@ -90,16 +87,15 @@ models:
       - &days_ago {name: days_ago, description: Days before the cutoff; 0 is the cutoff day.}
       - *spend
       - *days_since_previous
+      - *lines
+      - *online_lines
+      - *discount
 
-  - name: basket_history
-    description: "For features: each snapshot's days with a purchase or a return, up to its cutoff."
+  - name: return_history
+    description: "For features: each snapshot's days with a return, up to and including its cutoff."
     columns:
       - *snapshot_id
       - *days_ago
-      - *lines
-      - *spend
-      - *discount
-      - *online_lines
       - *returned_lines
       - *refunds
 

@@ -1,19 +1,25 @@
 unit_tests:
   - name: orders_on_one_day_are_one_purchase_and_a_refund_is_none
-    model: order_days
-    given:
+    model: purchase_days
+    given: &lines
       - {input: ref('stg_customers'), rows: [{customer_key: 1, customer_id: a}]}
       - input: ref('stg_transactions')
         rows:
           - {customer_id: a, order_date: 2024-01-01, is_purchase: true, is_return: false, amount: 10}
           - {customer_id: a, order_date: 2024-01-01, is_purchase: true, is_return: false, amount: 5}
           - {customer_id: a, order_date: 2024-01-05, is_purchase: false, is_return: true, amount: -5}
+          - {customer_id: a, order_date: 2024-01-07, is_purchase: false, is_return: false, amount: 0}
           - {customer_id: a, order_date: 2024-01-09, is_purchase: true, is_return: false, amount: 7}
     expect:
       rows:
-        - {order_date: 2024-01-01, lines: 2, spend: 15, refunds: null, previous_date: null}
-        - {order_date: 2024-01-05, lines: 0, spend: null, refunds: 5, previous_date: null}
-        - {order_date: 2024-01-09, lines: 1, spend: 7, refunds: null, previous_date: 2024-01-01}
+        - {purchase_date: 2024-01-01, lines: 2, spend: 15, days_since_previous: null, next_purchase_date: 2024-01-09}
+        - {purchase_date: 2024-01-09, lines: 1, spend: 7, days_since_previous: 8, next_purchase_date: null}
+
+  - name: a_free_line_is_no_return
+    model: return_days
+    given: *lines
+    expect:
+      rows: [{return_date: 2024-01-05, returned_lines: 1, refunds: 5}]
 
   - name: a_snapshot_sees_its_cutoff_day_and_nothing_later
     model: purchase_history

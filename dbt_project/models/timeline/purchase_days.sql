@@ -1,10 +1,21 @@
-{{ config(materialized='view') }}
+with days as (
+    select
+        customers.customer_key,
+        transactions.order_date as purchase_date,
+        cast(count(*) as integer) as lines,
+        cast(sum(transactions.amount) as decimal(18, 4)) as spend,
+        cast(sum(transactions.discount) as decimal(18, 4)) as discount,
+        cast(sum(cast(transactions.is_online as integer)) as integer) as online_lines
+    from {{ ref('stg_transactions') }} as transactions
+    inner join {{ ref('stg_customers') }} as customers
+        on transactions.customer_id = customers.customer_id
+    where transactions.is_purchase
+    group by customers.customer_key, transactions.order_date
+)
 
 select
-    customer_key,
-    order_date as purchase_date,
-    spend,
-    {{ days_between('previous_date', 'order_date') }} as days_since_previous,
-    next_date as next_purchase_date
-from {{ ref('order_days') }}
-where lines > 0
+    *,
+    {{ days_between('lag(purchase_date) over in_order', 'purchase_date') }} as days_since_previous,
+    lead(purchase_date) over in_order as next_purchase_date
+from days
+window in_order as (partition by customer_key order by purchase_date)

@@ -47,7 +47,7 @@ class Builder:
         """Returns the scratch folder of a file that held only some of the customers."""
 
         def on_step(model: str) -> None:
-            if model == "order_days" and purpose != "rebuild":
+            if model == "purchase_days" and purpose != "rebuild":
                 # Python is idle while SQL runs, and would later keep a core idle as it imports.
                 threading.Thread(target=import_module, args=["churn.learning.scoring"]).start()
             if model in _STAGES and purpose != "replay":

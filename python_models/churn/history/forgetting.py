@@ -7,8 +7,8 @@ from pathlib import Path
 import duckdb
 
 from churn.folder import CAMPAIGNS, DATABASE, SUBSET, Folder
-from churn.history.store import Store
-from churn.history.tables import KINDS, keep, kept, kept_names
+from churn.history.store import TABLE_KINDS, Store
+from churn.history.tables import keep, kept, kept_names
 from churn.publishing.lists import drop_from_list
 from churn.publishing.publish import republish
 from churn.sql import Connection, literal, quoted, scalar
@@ -59,7 +59,7 @@ def forget(folder: Folder, customer_id: str) -> int:
     (store.root / ".draft").unlink(missing_ok=True)
     with duckdb.connect() as db:
         db.execute("set enable_progress_bar = false")
-        for kind in KINDS:
+        for kind in TABLE_KINDS:
             for name in kept_names(db, store, kind):
                 source = kept(db, store, kind, [name])
                 if found := scalar(db, f"select count(*) from {source} where {is_them}"):

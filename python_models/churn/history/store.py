@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import duckdb
 
@@ -18,8 +18,9 @@ from churn.folder import Folder
 from churn.sql import Session, scalar
 
 FORMAT_VERSION = 1
-Kind = Literal["runs", "scores", "changes", "readings", "models", "campaigns"]
-_PARQUET_KINDS = ("scores", "changes", "campaigns")
+TableKind = Literal["scores", "changes", "campaigns"]  # these have a row per customer
+TABLE_KINDS: tuple[TableKind, ...] = get_args(TableKind)
+Kind = TableKind | Literal["runs", "readings", "models"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Store:
         return cls(folder.history)
 
     def path(self, kind: Kind, name: object) -> Path:
-        return self.root / kind / f"{name}.{'parquet' if kind in _PARQUET_KINDS else 'json'}"
+        return self.root / kind / f"{name}.{'parquet' if kind in TABLE_KINDS else 'json'}"
 
     def paths(self, kind: Kind) -> list[Path]:
         return sorted((self.root / kind).glob(f"[!.]*{self.path(kind, 'any').suffix}"))

@@ -77,7 +77,7 @@ def _holes(purchases: Mapping[date, int]) -> list[tuple[date, date]]:
     return holes
 
 
-def settle(purchases_per_day: Mapping[date, int], as_of: date | None, file: str) -> Calendar:
+def calendar_from(purchases_per_day: Mapping[date, int], as_of: date | None, file: str) -> Calendar:
     if not purchases_per_day:
         raise ChurnError(
             f"{file} has no purchases: no row has a customer, a date and a positive amount. "

@@ -20,4 +20,5 @@ def contact_columns(cells: Cells) -> dict[str, str]:
 def land_contacts(db: Connection, cells: Cells, rows: str, newest: str, priority: int) -> None:
     """Rows that were set aside count too: an opt-out on a cancelled order is an opt-out."""
     if CONTACT_ROLES & cells.types.keys():
-        db.execute(render("contacts", rows=rows, newest=newest, priority=priority))
+        query = render("contacts", rows=rows, newest=newest, priority=priority)
+        db.execute(f"insert into landed.contacts {query}")

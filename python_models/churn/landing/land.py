@@ -10,7 +10,7 @@ from typing import Any
 from churn.engine import landed
 from churn.errors import ChurnError
 from churn.landing.account import Account
-from churn.landing.calendar import Calendar, settle
+from churn.landing.calendar import Calendar, calendar_from
 from churn.landing.customers import land_customers
 from churn.landing.events import land_events
 from churn.landing.labelled import land_labelled
@@ -107,4 +107,6 @@ def calendar_of(db: Session, settings: Settings, file: str) -> Calendar:
             )
         return Calendar(days["first"] or as_of, as_of, [])
     per_day = rows(db, f"select * from {landed(db, 'daily_purchases')}")
-    return settle({day["order_date"]: day["purchases"] for day in per_day}, settings.as_of, file)
+    return calendar_from(
+        {day["order_date"]: day["purchases"] for day in per_day}, settings.as_of, file
+    )

@@ -78,12 +78,12 @@ def score(
     features: Sequence[Feature],
     settings: Settings,
 ) -> Relation:
-    """Each customer's current snapshot, and labelled rows by the model fitted without their fold."""
+    """Current snapshots, and labelled rows by the model that was fitted without their fold."""
 
     def score_batch(batch: pa.RecordBatch) -> list[pa.Table]:
         rows = pa.Table.from_batches([batch])
         folds, is_active = numbers(rows, "fold"), flags(rows, "is_active")
-        # Given this as a filter, DuckDB expects few rows, and joins the features the slow way round.
+        # Given this filter, DuckDB expects few rows, and joins the features the slow way round.
         is_wanted = flags(rows, "is_current") | ~np.isnan(folds)
         scored = list(_lapsed(scorers[None], rows.filter(is_wanted & ~is_active), SCORES_SCHEMA))
         for fold, scorer in scorers.items():

@@ -77,7 +77,9 @@ def _tried(
         "training_rows": model.training_rows,
         "snapshot_ids": unseen["snapshot_id"].to_numpy(),
         "probabilities": model.predict(unseen),
-        "stored": Scorer.around(model, past).model_dump_json() if isinstance(model, Storable) else None,
+        "stored": Scorer.around(model, past).model_dump_json()
+        if isinstance(model, Storable)
+        else None,
     }
 
 
@@ -85,6 +87,7 @@ def backtest(data: Training) -> pa.Table:
     """One row per candidate, fitted on what was known before the test, with its predictions."""
     candidates = CLASSIFIERS if data.settings.label else FOR_ORDER_LOGS
     unseen = data.unseen.filter(flags(data.unseen, "is_active"))
+    tried: list[tuple[Model | None, dict[str, Any]]]
     try:
         past = data.before_the_test()
     except TooLittleDataError as reason:

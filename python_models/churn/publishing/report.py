@@ -52,12 +52,12 @@ def write_report(db: Session, path: Path) -> None:
     marts = _read(db)
     charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
     # hatch_build.py puts it among the installed files, for an editable install too.
-    vega = distribution("churn").locate_file("churn/vega.js").read_text(encoding="utf-8")
+    vega = Path(str(distribution("churn").locate_file("churn/vega.js")))
     page = environment.get_template("report.html").render(
         **marts,
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=vega.replace("</script", r"<\/script"),
+        vega=vega.read_text(encoding="utf-8").replace("</script", r"<\/script"),
     )
     path.write_text(page, encoding="utf-8")

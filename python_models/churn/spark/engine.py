@@ -10,7 +10,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from churn import engine, sql, workspace
 from churn.history import tables
-from churn.history.store import Store
+from churn.history.store import TABLE_KINDS, Store, TableKind
 from churn.spark.session import SparkFolder, folder_in
 
 _DRAFT_PREFIX = "spark.churn.draftPrefix"
@@ -145,7 +145,7 @@ def _published(folder: SparkFolder) -> Iterator[SparkSession]:
     yield within(folder, folder.schema)
 
 
-def history_table(db: SparkSession, kind: tables.Kind) -> str:
+def history_table(db: SparkSession, kind: TableKind) -> str:
     """It has a partition, `kept_as`, for each file that DuckDB would write."""
     return f"{folder_in(db).schema_of('history')}.{kind}"
 
@@ -162,7 +162,7 @@ def write_partition(db: SparkSession, table: str, name: str, content: DataFrame)
 
 
 @tables.kept_names.register
-def _kept_names(db: SparkSession, _store: Store, kind: tables.Kind) -> list[str]:
+def _kept_names(db: SparkSession, _store: Store, kind: TableKind) -> list[str]:
     table = history_table(db, kind)
     if not db.catalog.tableExists(table):
         return []
@@ -170,20 +170,20 @@ def _kept_names(db: SparkSession, _store: Store, kind: tables.Kind) -> list[str]
 
 
 @tables.kept.register
-def _kept(db: SparkSession, _store: Store, kind: tables.Kind, names: Iterable[object]) -> str:
+def _kept(db: SparkSession, _store: Store, kind: TableKind, names: Iterable[object]) -> str:
     listed = ", ".join(text_literal(db, str(name)) for name in names)
     return f"(select * except (kept_as) from {history_table(db, kind)} where kept_as in ({listed}))"
 
 
 @tables.keep.register
 def _keep(
-    db: SparkSession, _store: Store, kind: tables.Kind, name: object, content: DataFrame
+    db: SparkSession, _store: Store, kind: TableKind, name: object, content: DataFrame
 ) -> None:
     write_partition(db, history_table(db, kind), str(name), content)
 
 
 @tables.clear.register
 def _clear(db: SparkSession, store: Store) -> None:
-    for kind in tables.KINDS:
+    for kind in TABLE_KINDS:
         db.sql(f"drop table if exists {history_table(db, kind)}")
     store.clear()

@@ -1,7 +1,6 @@
 """Lands on Spark. Tables are read where they lie; files are read as ever, and copied in."""
 
 from collections.abc import Collection
-from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -12,7 +11,7 @@ from pyspark.sql import SparkSession
 from churn.engine import landed
 from churn.errors import ChurnError
 from churn.landing.land import Landed, configure, land, require_shared_ids, summarise
-from churn.settings import Settings
+from churn.settings import Settings, is_table_name
 from churn.spark import user_tables
 from churn.spark.engine import save
 from churn.spark.session import in_short
@@ -36,19 +35,19 @@ def _land_tables(db: SparkSession, local: Connection, settings: Settings) -> Lan
         raise ChurnError(f"There is no file {settings.transactions[0]}. Labelled data is a file.")
     configure(local, settings)
     local.execute(render("schema"))
-    readings = [user_tables.orders(db, settings)]
+    tables = [user_tables.orders(db, settings)]
     if settings.customers:
-        readings.append(user_tables.customers(db, local, settings))
+        tables.append(user_tables.customers(db, local, settings))
     if settings.events:
-        readings.append(user_tables.events(db, settings))
-    views = {reading.account.role: reading.accepted for reading in readings}
-    views["set_aside_rows"] = " union all ".join(reading.set_aside for reading in readings)
-    if contacts := [reading.contacts for reading in readings if reading.contacts]:
+        tables.append(user_tables.events(db, settings))
+    views = {table.account.role: table.accepted for table in tables}
+    views["set_aside_rows"] = " union all ".join(table.set_aside for table in tables)
+    if contacts := [table.contacts for table in tables if table.contacts]:
         views["contacts"] = " union all ".join(contacts)
     _copy(local, db, but=views)
     for name, query in views.items():
         db.sql(f"create view {landed(db, name)} as {query}")
-    accounts = [reading.account for reading in readings]
+    accounts = [table.account for table in tables]
     for companion in accounts[1:]:
         require_shared_ids(db, settings, accounts[0], companion)
     summarise(db, accounts)
@@ -58,7 +57,7 @@ def _land_tables(db: SparkSession, local: Connection, settings: Settings) -> Lan
 @land.register
 def _land(db: SparkSession, settings: Settings) -> Landed:
     with duckdb.connect() as local:
-        if settings.transactions and not Path(settings.transactions[0]).exists():
+        if settings.transactions and is_table_name(settings.transactions[0]):
             try:
                 return _land_tables(db, local, settings)
             except (PySparkException, Py4JError) as error:

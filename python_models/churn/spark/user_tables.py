@@ -20,7 +20,7 @@ from churn.landing.contacts import CONTACT_ROLES
 from churn.landing.customers import land_customers
 from churn.landing.events import REQUIRED_ROLES, event_type
 from churn.landing.orders import NO_AMOUNTS, guest_ids
-from churn.settings import Settings
+from churn.settings import Settings, is_table_name
 from churn.spark.engine import identifier, text_literal
 from churn.sql import Connection, render, rows, scalar
 
@@ -32,7 +32,7 @@ _ORDER_ROLES = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class TableQueries:
     """One table's account, and the queries for its parts."""
 
     account: Account
@@ -45,7 +45,7 @@ class _Table:
     def __init__(self, db: SparkSession, settings: Settings, role: str) -> None:
         self.db, self.settings, (self.name, *others) = db, settings, getattr(settings, role)
         self.account = Account(role, self.name)
-        if others or Path(self.name).exists():
+        if others or not is_table_name(self.name):
             raise ChurnError(
                 f"Setting `{role}`: give files for every input, or one table for each."
             )
@@ -96,7 +96,7 @@ class _Table:
             **context,
         )
 
-    def reading(self, judged: str, columns: str, newest: str = "null") -> Reading:
+    def queries(self, judged: str, columns: str, newest: str = "null") -> TableQueries:
         account = self.account
         totals = rows(self.db, render("table_problems", judged=judged))
         problems = [total | {"first_file": self.name} for total in totals if total["reason"]]
@@ -104,13 +104,13 @@ class _Table:
         tally(account, problems, account.columns, self.settings)
         names = (text_literal(self.db, text) for text in (account.role, self.name))
         has_contacts = account.role != "events" and CONTACT_ROLES & account.columns.keys()
-        return Reading(
+        return TableQueries(
             account,
             accepted=f"select {columns} from ({judged}) where problem is null",
             set_aside=render("table_set_aside", judged=judged, names=list(names)),
             contacts=render(
-                "table_contacts",
-                judged=judged,
+                "contacts",
+                rows=f"({judged})",
                 newest=newest,
                 priority=1 if account.role == "customers" else 2,
             )
@@ -119,7 +119,7 @@ class _Table:
         )
 
 
-def orders(db: SparkSession, settings: Settings) -> Reading:
+def orders(db: SparkSession, settings: Settings) -> TableQueries:
     table = _Table(db, settings, "transactions")
     layout = order_layout(table, settings.columns)
     table.account.columns = roles = layout.headers(table)
@@ -146,10 +146,10 @@ def orders(db: SparkSession, settings: Settings) -> Reading:
     if counts := {day: count for day, count in db.sql(per_day).collect()}:  # noqa: C416
         judged = table.judged(guests, void=void, span=ordinary_range(counts))
     unused_cells = "email, name, do_not_contact, problem, problem_value"
-    return table.reading(judged, f"* except ({unused_cells})", "order_date")
+    return table.queries(judged, f"* except ({unused_cells})", "order_date")
 
 
-def customers(db: SparkSession, local: Connection, settings: Settings) -> Reading:
+def customers(db: SparkSession, local: Connection, settings: Settings) -> TableQueries:
     """A sample goes through the reader of files, which decides what may be a feature."""
     table = _Table(db, settings, "customers")
     chance = functions.xxhash64(*map(table.cell, table.headers))
@@ -166,21 +166,21 @@ def customers(db: SparkSession, local: Connection, settings: Settings) -> Readin
         for row in rows(local, "from landed.attributes")
     }
     columns = ", ".join(["customer_id", "valid_from", *attributes])
-    reading = table.reading(
+    queries = table.queries(
         table.judged(attributes=attributes), f"distinct {columns}", "valid_from"
     )
-    days = f"select 1 from ({reading.accepted}) group by customer_id, valid_from"
+    days = f"select 1 from ({queries.accepted}) group by customer_id, valid_from"
     if clashes := scalar(db, f"select count(*) from ({days} having count(*) > 1)"):
         raise ChurnError(
             f"{table.name} repeats {clashes:,} customers with other values. Keep one row per "
             "customer, or date the rows in a `valid_from` column."
         )
-    return reading
+    return queries
 
 
-def events(db: SparkSession, settings: Settings) -> Reading:
+def events(db: SparkSession, settings: Settings) -> TableQueries:
     table = _Table(db, settings, "events")
     layout = companion_layout(table, "events", settings.columns, REQUIRED_ROLES)
     table.account.columns = layout.headers(table)
     types = {text: kind for text in table.kinds("event_type") if (kind := event_type(text))}
-    return table.reading(table.judged(types=types), "customer_id, event_date, event_type, value")
+    return table.queries(table.judged(types=types), "customer_id, event_date, event_type, value")

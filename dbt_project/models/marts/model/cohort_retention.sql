@@ -1,10 +1,9 @@
 with purchases as (
     select
         customer_key,
-        cast(date_trunc('quarter', order_date) as date) as quarter_start,
-        previous_date
-    from {{ ref('order_days') }}
-    where lines > 0
+        cast(date_trunc('quarter', purchase_date) as date) as quarter_start,
+        {{ add_days('purchase_date', '-days_since_previous') }} as previous_date
+    from {{ ref('purchase_days') }}
 ),
 
 -- A customer's first purchase in a quarter stands for them there.

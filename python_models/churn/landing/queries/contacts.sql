@@ -1,8 +1,9 @@
-insert into landed.contacts
 select
     customer_id,
-    arg_max(email, (coalesce({{ newest }}, date '0001-01-01'), email)) as email,
-    arg_max(name, (coalesce({{ newest }}, date '0001-01-01'), name)) as name,
+    {%- for column in ('email', 'name') %}
+    max_by({{ column }}, (coalesce({{ newest }}, date '1000-01-01'), {{ column }}))
+        filter (where {{ column }} is not null) as {{ column }},
+    {%- endfor %}
     coalesce(bool_or(do_not_contact), false) as do_not_contact,
     {{ priority }} as priority
 from {{ rows }}

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ history_of(ref('return_days'), 'return_date', ['returned_lines', 'refunds']) }}
