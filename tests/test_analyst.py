@@ -1,10 +1,11 @@
 """An analyst's own copy of the project, edited in SQL, YAML and seeds as the docs say."""
 
 import re
+import sys
 
 import pytest
 
-from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk, working
+from helpers import AS_OF, ROOT, churn, copy_of, dbt, execute, files_of, one, query, risk, working
 
 
 @pytest.fixture
@@ -48,21 +49,29 @@ def test_a_feature_added_by_the_docs_reaches_the_trained_model(
     assert len(query(out, f"from run_history where as_of = '{AS_OF}'")) == 1
 
 
-def test_own_models_run_their_hooks_and_a_failed_rebuild_keeps_them(project, shop, tmp_path):
+def test_own_models_rebuild_with_their_hooks_and_outlast_a_failure(project, shop, tmp_path):
     out, models = copy_of(shop, tmp_path), project / "dbt_project/models"
     hook = "post_hook='insert into {{ this }} values (2)'"
     (models / "own_sql.sql").write_text("{{ config(" + hook + ") }} select 1 as n")
     (models / "own_python.py").write_text(
-        "def model(dbt, session):\n    return dbt.ref('own_sql')\n"
+        "def model(dbt, session):\n    return dbt.ref('own_sql').to_arrow_table()\n"
     )
-    dbt("run", "-s", "own_sql+", out=out, cwd=project)
-    assert sorted(working(out, "from own_python").n) == [1, 2]
 
+    def built(**options):
+        dbt("run", "-s", "own_sql+", out=out, cwd=project, **options)
+        return sorted(working(out, "from own_python").n)
+
+    assert built() == [1, 2]
     edit(models / "own_sql.sql", "select 1", "select 3")
-    edit(models / "own_python.py", "'own_sql')", "'own_sql').select('misspelt')")
-    assert "misspelt" in dbt("run", "-s", "own_sql+", out=out, cwd=project, fails=True)
-    assert sorted(working(out, "from own_sql").n) == [2, 3]
-    assert sorted(working(out, "from own_python").n) == [1, 2]
+    assert built() == [2, 3]
+    edit(models / "own_python.py", "to_arrow_table", "misspelt")
+    assert built(fails=True) == [2, 3]
+
+
+def test_a_plain_build_after_a_run_repeats_its_results(shop, tmp_path):
+    out = copy_of(shop, tmp_path)
+    dbt("build", out=out)
+    assert risk(out).equals(risk(shop))
 
 
 @pytest.mark.parametrize(
@@ -143,3 +152,28 @@ def test_settings_pick_another_window_tier_scheme_budget_and_class_weights(shop_
     board = query(out, "from leaderboard where model_name not in ('mbg_nbd', 'recency')")
     # Weights left uncorrected would put these near one half.
     assert (board.predicted_churn_rate - board.actual_churn_rate).abs().max() < 0.12
+
+
+SLOW_LANDING = """
+import sys, time
+from churn.command import building, main
+
+prepare = building.prepare
+building.prepare = lambda *given: (time.sleep(12), prepare(*given))[1]
+main.main(sys.argv[1:])
+"""
+
+
+@pytest.mark.slow
+def test_a_project_parsed_while_a_large_file_lands_builds_alike(
+    project, shop, shop_tables, tmp_path
+):
+    edit(project / "dbt_project.yml", "vars:\n", "vars:\n  own_figure: 1\n")
+    (project / "dbt_project/models/own.sql").write_text(
+        "{{ config(alias='own_' ~ var('own_figure')) }} select 1 as n"
+    )
+    run = ("run", *files_of(shop_tables, tmp_path), "--as-of", AS_OF, "--out", tmp_path / "out")
+    for figure, options in ((1, ()), (2, ("--set", "own_figure=2"))):
+        execute(sys.executable, "-c", SLOW_LANDING, *run, *options, cwd=project)
+        assert risk(tmp_path / "out").equals(risk(shop))
+        assert len(working(tmp_path / "out", f"from own_{figure}")) == 1

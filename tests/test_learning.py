@@ -99,9 +99,13 @@ def test_a_short_history_leans_on_mbg_nbd_for_the_churn_rate_and_keeps_its_ranki
         return hazard.HazardModel.fit(young).predict(today)
 
     alone, third, wholly = chances(1), chances(30), chances(10**9)
-    assert abs(alone.mean() - wholly.mean()) > 0.003
+    plain = MbgNbd.fit(young).silent_for(today, np.array([young.settings.window_days]))
+    assert abs(wholly.mean() - plain.mean()) < abs(alone.mean() - plain.mean()) - 0.003
     assert third.mean() == pytest.approx(alone.mean() / 3 + 2 * wholly.mean() / 3, abs=1e-4)
     assert spearmanr(alone, third)[0] > 0.9999
+
+    explained = hazard.HazardModel.fit(young).explain(today)
+    assert not explained.effects[:, explained.features.index("same_season_purchases")].any()
 
 
 def test_reasons_come_from_the_model_that_made_the_score(demo):

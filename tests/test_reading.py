@@ -241,3 +241,19 @@ def test_any_amounts_read_back_as_written(cents, marks, layouts):
 
     amounts = {written(Decimal(whole) / 100): Decimal(whole) / 100 for whole in cents}
     assert {text: read.value for text, read in read_numbers(amounts, None, "").items()} == amounts
+
+
+def test_every_event_that_is_not_used_whole_is_accounted_for(tmp_path):
+    (tmp_path / "orders.csv").write_text(CLEAN)
+    (tmp_path / "events.csv").write_text(
+        "customer_id,occurred_at,event_type,value\n7,2024-02-02,points_earned,abc\n"
+        "7,2024-02-03,points_earned,5\n7,2024-02-04,,\n8,2024-02-02,session,\n"
+    )
+    said = churn("check", tmp_path / "orders.csv", "--events", tmp_path / "events.csv")
+    for line in (
+        "events.csv: 4 rows",
+        "1 row: no event type",
+        "1 row of people with no order",
+        "such as 'abc'",
+    ):
+        assert line in said

@@ -14,7 +14,7 @@ models:
       - {name: spend, description: Their amount.}
 
   - name: training_set
-    description: The sampled rows of `features`, with the columns of `labels` and `campaign_exposure`.
+    description: The sampled rows of `features`, less `customer_id`, with the columns of `labels` and `campaign_exposure`.
     columns:
       - *snapshot_id
 

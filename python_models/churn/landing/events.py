@@ -35,6 +35,11 @@ def land_events(db: Connection, settings: Reading) -> Account:
     account = Account("events", cells.file, rows_read=rows_read, columns=headers)
     if account.rows_read < scalar(db, "select count(*) from raw"):
         record_set_aside(db, account, tables, cells, "event_rows")
+    if unread := cells.unread.get("value"):
+        account.notes.append(
+            f"Some cells in `{headers['value']}` are not numbers, such as '{min(unread)[:60]}'. "
+            "Those events count, without a value."
+        )
     types = scalar(db, "select list(distinct event_type order by event_type) from landed.events")
     account.notes.append(f"Event types: {', '.join((types or [])[:30])}.")
     return account

@@ -9,14 +9,14 @@ from typing import Any
 
 from churn.engine import landed
 from churn.errors import ChurnError
-from churn.landing.account import Account
+from churn.landing.account import Account, counted
 from churn.landing.calendar import Calendar, calendar_from
 from churn.landing.customers import land_customers
 from churn.landing.events import land_events
 from churn.landing.labelled import land_labelled
 from churn.landing.orders import land_orders
 from churn.settings import Reading, Settings
-from churn.sql import Connection, Session, create_table, literal, render, rows
+from churn.sql import Connection, Session, create_table, literal, render, rows, scalar
 
 
 @dataclass
@@ -47,15 +47,19 @@ def _land_generated(db: Connection, settings: Reading) -> Landed:
         return _land_files(db, settings.model_copy(update=named))
 
 
-def require_shared_ids(db: Session, settings: Reading, orders: Account, other: Account) -> None:
+def match_ids(db: Session, settings: Reading, orders: Account, other: Account) -> None:
     if settings.trained_attributes is not None:
         return  # scoring, perhaps of one customer
-    tables = f"{landed(db, other.role)} semi join {landed(db, 'transactions')}"
-    if not rows(db, f"select 1 from {tables} using (customer_id) limit 1"):
+    table, buyers = landed(db, other.role), landed(db, "transactions")
+    known = f"(select distinct customer_id from {buyers})"
+    strangers = scalar(db, f"select count(*) from {table} anti join {known} using (customer_id)")
+    if strangers == scalar(db, f"select count(*) from {table}"):
         raise ChurnError(
             f"{other.file} shares no customer id with {orders.file}. "
             f"Name the matching column with --column {other.role}.customer_id=HEADER."
         )
+    if strangers:
+        other.notes.append(f"Not used: {counted(strangers, 'row')} of people with no order.")
 
 
 def _land_files(db: Connection, settings: Reading) -> Landed:
@@ -66,7 +70,7 @@ def _land_files(db: Connection, settings: Reading) -> Landed:
     for names, land_one in ((settings.customers, land_customers), (settings.events, land_events)):
         if names:
             accounts.append(land_one(db, settings))
-            require_shared_ids(db, settings, orders.account, accounts[-1])
+            match_ids(db, settings, orders.account, accounts[-1])
     return Landed(accounts, float(orders.undated_refunds))
 
 

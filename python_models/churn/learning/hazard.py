@@ -16,6 +16,7 @@ from churn.learning.boosting import boost, margin_by_column, margin_of
 from churn.learning.buy_till_you_die import MbgNbd
 from churn.learning.data import Training, class_weight, require_both_outcomes, thinned
 from churn.learning.encoding import Encoder, Scaler, signed_log
+from churn.learning.level import PERIODS_A_YEAR
 from churn.learning.model import Explained
 from churn.learning.panel import Panel, PanelFit, fit_panel
 from churn.learning.periods import (
@@ -130,8 +131,8 @@ class HazardModel(Stored):
     def _anchored(self, rows: pa.Table, usual_level: float) -> Self:
         """Moves the overall rate toward MBG/NBD's in the coming season, if the history is short.
 
-        Until each month has been seen twice, the corrections confuse the calendar with customers
-        growing older. That spoils their average, though not their ranking.
+        Learned from few periods, the corrections confuse the calendar with customers growing
+        older. That spoils their average, though not their ranking.
         """
         inputs = self.inputs(rows, self._window)
         margins = self.margins(inputs)
@@ -223,6 +224,11 @@ class HazardModel(Stored):
         parts[:, sources.index("recency_days")] += (inputs.periods[:, :window, 0] * pull).sum(
             axis=1
         ) - moved
+        if len(self.linear.past_levels) <= PERIODS_A_YEAR:
+            # No anniversary has been seen, so these columns can only have stood for old purchases.
+            season = sources.index("same_season_purchases")
+            parts[:, sources.index("purchases_total")] += parts[:, season]
+            parts[:, season] = 0
         return np.asarray(parts)
 
     def explain(

@@ -30,7 +30,7 @@ class Feature:
     def as_shown(self, values: Array) -> Array:
         size = np.abs(values)
         if self.unit == "share":
-            return values.round(2)
+            return values.round(2) + 0.0  # never -0%
         return np.where(size >= 100, values.round(), np.where(size >= 1, values.round(2), values))
 
     def worded(self, value: float | str | None) -> str:

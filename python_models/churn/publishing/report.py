@@ -10,6 +10,7 @@ import jinja2
 import yaml
 
 from churn.engine import relations
+from churn.errors import ChurnError
 from churn.sql import Session, rows
 from churn.templating import FILTERS
 
@@ -39,6 +40,14 @@ def _read(db: Session) -> dict[str, Any]:
     return marts
 
 
+def _vega() -> str:
+    """hatch_build.py puts it among the installed files, for an editable install too."""
+    bundle = Path(str(distribution("churn").locate_file("churn/vega.js")))
+    if not bundle.exists():
+        raise ChurnError(f"The charting library {bundle} is missing. Install churn again.")
+    return bundle.read_text(encoding="utf-8").replace("</script", r"<\/script")
+
+
 def write_report(db: Session, path: Path) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -51,13 +60,11 @@ def write_report(db: Session, path: Path) -> None:
     environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
     marts = _read(db)
     charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
-    # hatch_build.py puts it among the installed files, for an editable install too.
-    vega = Path(str(distribution("churn").locate_file("churn/vega.js")))
     page = environment.get_template("report.html").render(
         **marts,
         listed_contacts=LISTED_CONTACTS,
         settings=json.loads(marts["run"]["all_settings"]),
         charts=yaml.safe_load(charts),
-        vega=vega.read_text(encoding="utf-8").replace("</script", r"<\/script"),
+        vega=_vega(),
     )
     path.write_text(page, encoding="utf-8")

@@ -10,7 +10,7 @@ from pyspark.sql import SparkSession
 
 from churn.engine import landed
 from churn.errors import ChurnError
-from churn.landing.land import Landed, configure, land, require_shared_ids, summarise
+from churn.landing.land import Landed, configure, land, match_ids, summarise
 from churn.settings import Settings, is_table_name
 from churn.spark import user_tables
 from churn.spark.engine import save
@@ -49,7 +49,7 @@ def _land_tables(db: SparkSession, local: Connection, settings: Settings) -> Lan
         db.sql(f"create view {landed(db, name)} as {query}")
     accounts = [table.account for table in tables]
     for companion in accounts[1:]:
-        require_shared_ids(db, settings, accounts[0], companion)
+        match_ids(db, settings, accounts[0], companion)
     summarise(db, accounts)
     return Landed(accounts)
 
