@@ -122,11 +122,11 @@ def test_dbt_goes_on_with_the_data_of_the_last_run(project, shop, tmp_path):
     out = copy_of(shop, tmp_path)
     edit(
         project / "dbt_project/models/features/basket_features.sql",
-        "    snapshot_id,",
-        "    snapshot_id, max(lines) as most_lines,",
+        "    bought.snapshot_id,",
+        "    bought.snapshot_id, bought.lines as all_lines,",
     )
     dbt("build", "-s", "basket_features+", out=out, cwd=project)
-    assert "most_lines" in one(out, "select features from model_card")[0]
+    assert "all_lines" in one(out, "select features from model_card")[0]
     assert risk(out).index.equals(risk(shop).index)
 
 
