@@ -4,6 +4,7 @@ import os
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -46,7 +47,7 @@ def assert_same(ours, duckdbs, key, **tolerance):
     def plain(frame):
         frame = frame.drop(columns=["all_settings", "earlier_purchase_days"], errors="ignore")
         # Through DuckDB, dates and decimals get one type whichever library read them.
-        frame = duckdb.from_df(frame).df().sort_values(key, ignore_index=True)
+        frame = duckdb.from_arrow(pa.table(frame)).df().sort_values(key, ignore_index=True)
         return frame.dropna(axis="columns", how="all").convert_dtypes()
 
     assert len(ours) > 0

@@ -85,11 +85,16 @@ def spark_folder(project: Path, root: Path) -> Folder:
 
 class Plugin(BasePlugin):
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:  # noqa: ARG002
-        self.settings = prepared(Folder.of_working_file(creds.path))
+        self.folder = Folder.of_working_file(creds.path)
+        self.settings = prepared(self.folder)
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         configure(conn, self.settings)
         conn.execute("set global preserve_insertion_order = false")
+        # Reusing memory is quicker than asking the system for it again. The pool is never given
+        # back, so small data gets a small one.
+        pool = min(2 * self.folder.working_file.stat().st_size // 10**6, 1000)
+        conn.execute(f"set global block_allocator_memory = '{pool}MB'")
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
         cursor.execute("set enable_progress_bar = false")

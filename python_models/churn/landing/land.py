@@ -31,8 +31,6 @@ def configure(db: Connection, settings: Settings) -> None:
         "set enable_progress_bar = false; set global autoinstall_known_extensions = false; "
         "set global timezone = 'UTC'"
     )
-    # DuckDB then reuses its memory, which is quicker than asking the system for it again.
-    db.execute("set global block_allocator_memory = '1GB'")
     if settings.memory_limit:
         db.execute(f"set global memory_limit = {literal(settings.memory_limit)}")
 
