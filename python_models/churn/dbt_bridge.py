@@ -25,7 +25,7 @@ from filelock import FileLock
 
 from churn.errors import ChurnError
 from churn.folder import Folder
-from churn.landing.land import configure
+from churn.landing.land import POOL_MB, configure
 from churn.preparation import Prepared, prepare
 from churn.settings import Settings
 from churn.settling import Purpose
@@ -89,12 +89,10 @@ class Plugin(BasePlugin):
         self.settings = prepared(self.folder)
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        configure(conn, self.settings)
+        # The pool is not given back while the models are fitted, so small data gets a small one.
+        data_mb = self.folder.working_file.stat().st_size // 10**6
+        configure(conn, self.settings, min(3 * data_mb, POOL_MB))
         conn.execute("set global preserve_insertion_order = false")
-        # Reusing memory is quicker than asking the system for it again. The pool is never given
-        # back, so small data gets a small one.
-        pool = min(2 * self.folder.working_file.stat().st_size // 10**6, 1000)
-        conn.execute(f"set global block_allocator_memory = '{pool}MB'")
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
         cursor.execute("set enable_progress_bar = false")

@@ -18,6 +18,9 @@ from churn.landing.orders import land_orders
 from churn.settings import Reading, Settings
 from churn.sql import Connection, Session, create_table, literal, render, rows, scalar
 
+# DuckDB reuses this much memory, which is quicker than asking the system for it again.
+POOL_MB = 1000
+
 
 @dataclass
 class Landed:
@@ -25,12 +28,13 @@ class Landed:
     undated_refunds: float = 0.0
 
 
-def configure(db: Connection, settings: Settings) -> None:
+def configure(db: Connection, settings: Settings, pool_mb: int = POOL_MB) -> None:
     """Session settings for landing and for dbt alike: no network, no host time zone."""
     db.execute(
         "set enable_progress_bar = false; set global autoinstall_known_extensions = false; "
         "set global timezone = 'UTC'"
     )
+    db.execute(f"set global block_allocator_memory = '{pool_mb}MB'")
     if settings.memory_limit:
         db.execute(f"set global memory_limit = {literal(settings.memory_limit)}")
 
