@@ -32,9 +32,8 @@ def revenue(orders: pd.DataFrame, out: Path, day: pd.Timestamp) -> None:
         known = db.sql("select * replace (0 as refunded_share) from training_set")
         data = Training.read(known, db.table("feature_catalog"), db.table("landed.settings"))
         rows = db.sql(
-            "select customer_id, expected_revenue_window, features.* replace (0 as refunded_share) "
-            "from features join stg_customers using (customer_key) join scores using (snapshot_id) "
-            "where is_active"
+            "select expected_revenue_window, features.* replace (0 as refunded_share) "
+            "from features join scores using (snapshot_id) where is_active"
         ).to_arrow_table()
     active, order_size = pd.Index(rows["customer_id"].to_pylist()), GammaGamma.fit(data)
     assert order_size, "the file needs amounts"
