@@ -39,14 +39,7 @@ DEFAULTS = project_defaults(shipped())
 MOST_CUTOFFS, SHORTEST_PERIODS, REACH = 9, 10, 100
 
 
-def snapshots(file: Path, window: int, folder: Path) -> Training:
-    out = folder / f"{file.stem}_{window}"
-    if not out.exists():
-        settings = {"transactions": str(file.resolve()), "out": str(out), "window_days": window}
-        settings |= {"max_cutoffs": REACH, "training_rows": 2 * DEFAULTS["training_rows"]}
-        select = ["-s", "+training_set", "+period_outcomes", "+feature_catalog", "+shop_days"]
-        command = ["dbt", "run", "-q", "--vars", json.dumps(settings), *select]
-        subprocess.run(command, cwd=shipped(), check=True)
+def training_in(out: Path) -> Training:
     with duckdb.connect(out / "work/build.duckdb", read_only=True) as db:
         names = (
             "training_set",
@@ -56,6 +49,17 @@ def snapshots(file: Path, window: int, folder: Path) -> Training:
             "shop_days",
         )
         return Training.read(*map(db.table, names))
+
+
+def snapshots(file: Path, window: int, folder: Path) -> Training:
+    out = folder / f"{file.stem}_{window}"
+    if not out.exists():
+        settings = {"transactions": str(file.resolve()), "out": str(out), "window_days": window}
+        settings |= {"max_cutoffs": REACH, "training_rows": 2 * DEFAULTS["training_rows"]}
+        select = ["-s", "+training_set", "+period_outcomes", "+feature_catalog", "+shop_days"]
+        command = ["dbt", "run", "-q", "--vars", json.dumps(settings), *select]
+        subprocess.run(command, cwd=shipped(), check=True)
+    return training_in(out)
 
 
 def replays(data: Training) -> Iterator[tuple[int, Training, Training]]:

@@ -6,6 +6,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import pytest
+from accuracy import training_in
 from scipy.optimize import LinearConstraint, milp
 from scipy.special import logit
 from scipy.stats import spearmanr
@@ -82,15 +83,7 @@ def test_a_season_is_forecast_only_where_there_is_one(size):
 def test_a_short_history_leans_on_mbg_nbd_for_the_churn_rate_and_keeps_its_ranking(
     shop, monkeypatch
 ):
-    with duckdb.connect(shop / "work/build.duckdb", read_only=True) as db:
-        names = (
-            "training_set",
-            "feature_catalog",
-            "landed.settings",
-            "period_outcomes",
-            "shop_days",
-        )
-        data = Training.read(*map(db.table, names))
+    data = training_in(shop)
     young = data.known_at(int(data.rows["cutoff_index"].to_numpy().max()) - 10)
     today = young.active.rows.filter(young.active.rows["cutoff_index"].to_numpy() == 0)
 

@@ -50,12 +50,13 @@ def beside(db: Connection) -> Iterator[Connection]:
         yield other.execute("set enable_progress_bar = false; use draft")
 
 
-def copy_mart(db: Connection, working: str, mart: Mart, without: str | None) -> None:
+def copy_view(db: Connection, working: str, mart: Mart) -> None:
+    is_it = f"database_name = {literal(working)} and view_name = {literal(mart.name)}"
+    db.execute(scalar(db, f"select sql from duckdb_views() where {is_it}"))
+
+
+def copy_table(db: Connection, working: str, mart: Mart, without: str | None) -> None:
     name = quoted(mart.name)
-    if mart.is_view:
-        is_it = f"database_name = {literal(working)} and view_name = {literal(mart.name)}"
-        db.execute(scalar(db, f"select sql from duckdb_views() where {is_it}"))
-        return
     order = f"order by {mart.order_by}" if mart.order_by else ""
     source = f"from {quoted(working)}.main.{name}"
     if without and "customer_id" in db.sql(source).columns:

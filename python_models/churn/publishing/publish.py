@@ -17,7 +17,8 @@ from churn.folder import CONTACTS, DATABASE, PARQUET, REPORT, Folder
 from churn.publishing.database import (
     Mart,
     beside,
-    copy_mart,
+    copy_table,
+    copy_view,
     describe,
     published_marts,
     read_marts,
@@ -75,7 +76,7 @@ def _write(
 ) -> None:
     def write_table(mart: Mart) -> None:
         with beside(db) as own:
-            copy_mart(own, source, mart, without)
+            copy_table(own, source, mart, without)
             write_parquet(own, mart.name, drafts / _parquet(mart))
             if mart.name == "contact_list":
                 write_csv(own, "from contact_list", "contact_rank", drafts / CONTACTS)
@@ -85,7 +86,7 @@ def _write(
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(write_table, (mart for mart in marts if not mart.is_view)))
     for view in (mart for mart in marts if mart.is_view):
-        copy_mart(db, source, view, without)
+        copy_view(db, source, view)
     describe(db, marts)
     write_report(db, drafts / REPORT)
 
