@@ -6,9 +6,10 @@ churn:
       # dbt builds in a working file, so that readers of churn.duckdb never block it.
       path: "{{ var('out', 'warehouse') }}/work/build.duckdb"
       threads: 2
+      settings: {TimeZone: UTC, enable_progress_bar: false}
       plugins:
-        # Validates the settings and lands the data before the first model runs.
-        - module: churn.dbt_bridge
+        # Makes the folder of that file, which DuckDB will not.
+        - {module: churn.dbt_bridge, config: {project_version: 2}}
 
     # `--target spark`. See docs/spark.md.
     spark:

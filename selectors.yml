@@ -5,25 +5,13 @@ selectors:
     definition:
       union:
         - "fqn:*"
-        - exclude: ["resource_type:unit_test", "fqn:audit_checks"]
+        - exclude: ["resource_type:unit_test"]
 
   - name: score
-    description: Scores with the stored model, and trains nothing.
-    definition:
-      union:
-        - {method: selector, value: job}
-        - exclude: ["tag:training"]
+    description: "The same job with `train: false`."
+    definition: {method: selector, value: job}
 
   - name: audit
-    description: Checks the last build's logistic model and metrics, and publishes the result.
-    definition: "fqn:audit_checks"
-
-  - name: replay
-    description: What `churn backfill` runs for each past day.
+    description: "Only the audit of the last build, with `audit: true`."
     definition:
-      intersection: [{method: selector, value: job}, "+run_history"]
-
-  - name: subset
-    description: What `churn score` runs for a file with only some of the customers.
-    definition:
-      intersection: [{method: selector, value: score}, "+customer_risk"]
+      union: ["fqn:audit_request", "fqn:audit_checks"]

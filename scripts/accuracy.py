@@ -20,11 +20,11 @@ import pandas as pd
 from scipy.stats import norm
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from churn.learning.challengers import BuyTillYouDie
-from churn.learning.data import Training, numbers
-from churn.learning.hazard import HazardModel
-from churn.learning.periods import periods_in
-from churn.learning.scorer import Scorer
+from churn.modelling.challengers import BuyTillYouDie
+from churn.modelling.data import Training, numbers
+from churn.modelling.hazard import HazardModel
+from churn.modelling.periods import periods_in
+from churn.modelling.scorer import Scorer
 from churn.project import shipped
 from churn.settings import project_defaults
 from churn.simulator import Shop

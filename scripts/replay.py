@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from churn.learning.buy_till_you_die import GammaGamma, MbgNbd
-from churn.learning.data import Training
+from churn.modelling.buy_till_you_die import GammaGamma, MbgNbd
+from churn.modelling.data import Training
 
 WINDOW = 180
 

@@ -156,7 +156,7 @@ def test_settings_pick_another_window_tier_scheme_budget_and_class_weights(shop_
 
 SLOW_LANDING = """
 import sys, time
-from churn.command import building, main
+from churn.cli import building, main
 
 prepare = building.prepare
 building.prepare = lambda *given: (time.sleep(12), prepare(*given))[1]

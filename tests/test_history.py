@@ -10,12 +10,12 @@ import pytest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from churn.errors import ChurnError
-from churn.history import campaigns, readings, runs
-from churn.history.models import ModelFile
-from churn.history.store import Store
-from churn.learning.survival import CoxModel
-from churn.learning.training import refitted
-from churn.sql import typed_rows
+from churn.archive import campaigns, readings, runs
+from churn.archive.models import ModelFile
+from churn.archive.store import Store
+from churn.modelling.survival import CoxModel
+from churn.modelling.training import refitted
+from churn.warehouse.sql import typed_rows
 from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk, saved
 
 LATER = "2025-12-31"

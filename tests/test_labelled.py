@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from churn.inspection.audit import audit
-from churn.learning import logistic
-from churn.learning.data import Training
-from churn.learning.training import backtested
+from churn.modelling.audit import audit
+from churn.modelling import logistic
+from churn.modelling.data import Training
+from churn.modelling.training import backtested
 from helpers import churn, copy_of, one, query, risk, saved, working
 
 SCORES = "from customer_scores order by customer_id"

@@ -11,13 +11,13 @@ from scipy.optimize import LinearConstraint, milp
 from scipy.special import logit
 from scipy.stats import spearmanr
 
-from churn.allocation import run_ends
-from churn.learning import hazard
-from churn.learning.buy_till_you_die import MbgNbd
-from churn.learning.data import Training, read_features, read_settings
-from churn.learning.level import forecast
-from churn.learning.reasons import by_topic
-from churn.learning.training import refitted
+from churn.modelling.allocation import run_ends
+from churn.modelling import hazard
+from churn.modelling.buy_till_you_die import MbgNbd
+from churn.modelling.data import Training, read_features, read_settings
+from churn.modelling.level import forecast
+from churn.modelling.reasons import by_topic
+from churn.modelling.training import refitted
 
 
 @pytest.mark.parametrize("seed", range(12))

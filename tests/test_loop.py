@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from churn.command.main import main
-from churn.history import campaigns
-from churn.history.store import Store
+from churn.cli.main import main
+from churn.archive import campaigns
+from churn.archive.store import Store
 from helpers import churn, dbt, one, query, saved, simulated, working
 
 pytestmark = pytest.mark.slow

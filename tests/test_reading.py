@@ -12,10 +12,10 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from churn.command.main import main
-from churn.landing.amounts import read_numbers
-from churn.landing.dates import read_dates
-from churn.landing.land import land
+from churn.cli.main import main
+from churn.ingest.amounts import read_numbers
+from churn.ingest.dates import read_dates
+from churn.ingest.land import land
 from churn.settings import project_defaults, validated
 from helpers import ROOT, churn
 

@@ -103,6 +103,19 @@
     if({{ problem }} is null, false, raise_error('ChurnError: ' || {{ problem }} || '\n\n'))
 {%- endmacro %}
 
+{# A field of a JSON object, as text. #}
+{% macro json_field(object, name) -%}
+    {{ return(adapter.dispatch('json_field', 'churn')(object, name)) }}
+{%- endmacro %}
+
+{% macro duckdb__json_field(object, name) -%}
+    json_extract_string({{ object }}, '$.{{ name }}')
+{%- endmacro %}
+
+{% macro spark__json_field(object, name) -%}
+    get_json_object({{ object }}, '$.{{ name }}')
+{%- endmacro %}
+
 {# Any text as a literal. #}
 {% macro quoted(text) -%}
     {{ return('cast(null as string)' if text is none else adapter.dispatch('quoted', 'churn')(text | string)) }}

@@ -11,11 +11,22 @@
     ]) }}
 {% endmacro %}
 
+{# Those, and the models that the setting of the same name adds, as package and name. #}
+{% macro all_feature_models() %}
+    {% set added, found = var('feature_models', none) or [], [] %}
+    {% for name in feature_models() %}{% do found.append(('churn', name)) %}{% endfor %}
+    {% for name in ([added] if added is string else added) if (project_name, name) not in found %}
+        {% do found.append((project_name, name)) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
 {# Every feature column with its model and its kind: number, flag, category or list. #}
 {% macro feature_columns() %}
     {% set found = {} %}
-    {% for name in feature_models() %}
-        {% set relation = ref(name) %}
+    {% for package, name in all_feature_models() %}
+        {% set relation = ref(package, name) %}
+        {% set of_model = {'model': name, 'package': package, 'alias': 'model_' ~ loop.index} %}
         {% for column in (adapter.get_columns_in_relation(relation) if execute else [])
             if column.name != 'snapshot_id' %}
             {% set type = column.dtype | upper %}
@@ -30,7 +41,7 @@
                 else 'flag' if type == 'BOOLEAN'
                 else 'category' if type.startswith(('VARCHAR', 'STRING', 'ENUM'))
                 else 'number' %}
-            {% do found.update({column.name: {'name': column.name, 'model': name, 'kind': kind}}) %}
+            {% do found.update({column.name: dict(of_model, name=column.name, kind=kind)}) %}
         {% endfor %}
     {% endfor %}
     {{ return(found.values() | list) }}
@@ -55,14 +66,15 @@ select
     {%- endfor %}
     snapshots.*
 from {{ snapshots }} as snapshots
-{%- for name in feature_models() %}
-left join {{ ref(name) }} as {{ name }} on snapshots.snapshot_id = {{ name }}.snapshot_id
+{%- for package, name in all_feature_models() %}
+left join {{ ref(package, name) }} as model_{{ loop.index }}
+    on snapshots.snapshot_id = model_{{ loop.index }}.snapshot_id
 {%- endfor %}
 {%- endmacro %}
 
 {# A feature column as models take it: a finite 32-bit number, a text or a list. #}
 {% macro as_model_input(column) -%}
-    {%- set cell = column.model ~ '.' ~ adapter.quote(column.name) -%}
+    {%- set cell = column.alias ~ '.' ~ adapter.quote(column.name) -%}
     {%- if column.kind == 'number' -%}
         case when abs({{ cell }}) < 1e38 then cast(cast({{ cell }} as double) as float) end
     {%- elif column.kind == 'list' -%}

@@ -3,13 +3,14 @@
     {{ return([
         'customer_risk', 'customer_scores', 'purchase_chances', 'customer_features',
         'customer_attributes', 'risk_tier_summary', 'contact_list', 'action_summary', 'run_summary',
-        'logistic_contributions', 'logistic_scores', 'data_account', 'set_aside_rows',
+        'logistic_level', 'logistic_contributions', 'logistic_scores', 'data_account',
+        'set_aside_rows',
         'run_history', 'customer_risk_history', 'tier_moves', 'track_record', 'feature_drift',
         'model_health', 'campaign_results', 'save_rates',
     ] + model_marts()) }}
 {% endmacro %}
 
-{# Those in marts/model/. They are stored with the model, and scoring publishes them again. #}
+{# Those that describe the model. They are stored with the model, and scoring publishes them again. #}
 {% macro model_marts() %}
     {{ return([
         'model_card', 'leaderboard', 'backtest_deciles', 'backtest_curves', 'value_backtest',
@@ -19,3 +20,49 @@
         'window_options', 'churn_by_category',
     ]) }}
 {% endmacro %}
+
+{# Ends a query that has no rows when scoring: the rows that were stored with the model follow. #}
+{% macro or_as_stored() -%}
+union all
+select
+    {%- for column in model.columns.values() %}
+    cast({{ json_field('content', column.name) }} as {{ column.data_type }}){{ ',' if not loop.last }}
+    {%- endfor %}
+from {{ ref('churn', 'stored_model') }}
+where table_name = '{{ model.name }}'
+{%- endmacro %}
+
+{% macro is_training() -%}
+    (select not bool_or(is_scoring) from {{ ref('churn', 'settings') }})
+{%- endmacro %}
+
+{# Ids are text inside the project. A mart gives them the type that they have in a host's table. #}
+{% macro as_given(customer_id) -%}
+    {%- set settings = ref('churn', 'settings') -%}
+    {%- set query = 'select id_type from ' ~ settings ~ ' where id_type is not null' -%}
+    {%- for (id_type,) in (rows_if_built(settings, query) if is_in_host() else []) -%}
+        try_cast({{ customer_id }} as {{ id_type }})
+    {%- else -%}
+        {{ customer_id }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{# What the report shows for a customer: an id that is plainly a code, or else a keyed hash. #}
+{% macro reference_of(customer_id) -%}
+    {%- set plainly_a_code = '^(([A-Z]{1,3}[-_]?)?[0-9]{1,8}|cus_[A-Za-z0-9]+|[0-9a-f-]{32,36})$' -%}
+    case
+        when not settings.has_personal_ids and regexp_extract({{ customer_id }}, '{{ plainly_a_code }}', 0) != ''
+            then {{ customer_id }}
+        else concat('ref-', left(md5(concat(settings.reference_key, {{ customer_id }})), 10))
+    end
+{%- endmacro %}
+
+{# A term of the logistic model, from a feature's `number` or `category`. #}
+{% macro term_value() -%}
+    case kind
+        when 'intercept' then 1
+        when 'number' then (coalesce(number, median) - mean) / scale
+        when 'missing' then cast(number is null and category is null as integer)
+        when 'level' then cast(coalesce(category = level, false) as integer)
+    end
+{%- endmacro %}

@@ -1,4 +1,4 @@
-"""The library behind the churn dbt project: landing, learning, publishing and the command."""
+"""The library behind the churn dbt package. docs/developing.md has its layers."""
 
 import os
 

@@ -1,38 +1,55 @@
-"""The output folder: what lives where, and which files are ours to replace."""
+"""The results folder: what lives where, which files are ours, and how one is replaced safely."""
 
+import contextlib
 import json
+import os
 import shutil
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from churn.errors import ChurnError
 
 DATABASE, REPORT, CONTACTS, PARQUET = "churn.duckdb", "report.html", "contacts.csv", "parquet"
-HISTORY, CAMPAIGNS, SUBSET = "history", "campaigns", "subset.csv"
+HISTORY, CAMPAIGNS, SUBSET, SETTINGS = "history", "campaigns", "subset.csv", "settings.yml"
+HOST_RESULTS = "churn_results"
+
+
+def make_ready(draft: Path, target: Path, *, is_private: bool = True) -> None:
+    """Flushes a draft, and gives it the permissions of the file that it will replace."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+        with contextlib.suppress(AttributeError, PermissionError):  # Windows; a group not ours
+            os.chown(draft, -1, target.stat().st_gid)
+    elif is_private:
+        draft.chmod(0o600)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that becomes `path` if all goes well. One left by a killed run is overwritten."""
+    draft = path.with_name(".draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(0o600)
+        yield draft
+        make_ready(draft, path)
+        draft.replace(path)
+    except OSError as error:
+        raise ChurnError(f"Cannot write {path}: {error}. Make room, and run again.") from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
 class Folder:
-    target: ClassVar[str] = "duckdb"
-    last_published: ClassVar[str] = DATABASE
-
     root: Path
-
-    @classmethod
-    def of_working_file(cls, path: str) -> "Folder":
-        return cls(Path(path).resolve().parent.parent)
-
-    @property
-    def results(self) -> str:
-        return f"{self.root}: {REPORT}, {DATABASE}, {CONTACTS} and {PARQUET}/"
-
-    @property
-    def for_subset(self) -> "Folder":
-        """Where a file with only some of the customers is scored."""
-        return Folder(self.work / "subset")
+    engine: str = "duckdb"
 
     @property
     def history(self) -> Path:
@@ -44,11 +61,16 @@ class Folder:
 
     @property
     def working_file(self) -> Path:
+        """Where dbt builds, unless the project is a package in a host."""
         return self.work / "build.duckdb"
 
     @property
     def _marker(self) -> Path:
         return self.root / ".churn.json"
+
+    @property
+    def _replaced(self) -> Path:
+        return self.work / "replaced"
 
     def _record(self) -> dict[str, Any]:
         if not self._marker.exists():
@@ -60,14 +82,14 @@ class Folder:
         return list(self._record()["files"])
 
     @property
-    def used_target(self) -> str | None:
+    def used_engine(self) -> str | None:
         """The engine that has left results here, if any has."""
         is_used = self.history.exists() or (self.root / REPORT).exists()
         return self._record().get("target") if is_used else None
 
     @property
     def has_results(self) -> bool:
-        return (self.root / self.last_published).exists()
+        return (self.root / (DATABASE if self.engine == "duckdb" else REPORT)).exists()
 
     @property
     def has_real_results(self) -> bool:
@@ -79,7 +101,7 @@ class Folder:
                 f"There are no results in {self.root}. Use `churn run FILE` first, or --out."
             )
 
-    def refuse_foreign(self, names: list[str]) -> None:
+    def refuse_foreign(self, names: Sequence[str]) -> None:
         ours = self.claimed
         for name in names:
             if name not in ours and (self.root / name).exists():
@@ -88,38 +110,41 @@ class Folder:
                     "Move it, or choose another folder with --out."
                 )
 
-    def claim(self, names: list[str], *, real_results: bool = False) -> None:
+    def claim(self, names: Sequence[str], *, real_results: bool = False) -> None:
         """Note names as ours before writing them, so a killed run leaves no orphan."""
         self.refuse_foreign(names)
         record = self._record()
         claimed = {
             "files": sorted({*record["files"], *names}),
             "has_real_results": self.has_real_results or real_results,
-            "target": self.target,
+            "target": self.engine,
         }
         if claimed != record:
             draft = self._marker.with_suffix(".draft")
             draft.write_text(json.dumps(claimed, indent=1), encoding="utf-8")
             draft.replace(self._marker)
 
-    def lock(self) -> FileLock:
-        """Keeps a second run out. The system releases it if this process dies."""
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other processes out. The system releases the lock if this one dies."""
         if "?" in str(self.root):
             raise ChurnError(f"DuckDB cannot write under {self.root}. Choose an --out without `?`.")
-        if self.used_target not in (None, self.target):
+        if self.used_engine not in (None, self.engine):
             raise ChurnError(
-                f"{self.root} holds the results of the target {self.used_target}. "
-                f"Choose another folder for {self.target} with --out."
+                f"{self.root} holds the results of the target {self.used_engine}. "
+                f"Choose another folder for {self.engine} with --out."
             )
-        self.refuse_foreign([DATABASE, REPORT, CONTACTS, self.work.name])
+        self.refuse_foreign([DATABASE, REPORT, CONTACTS, SETTINGS, self.work.name])
         if not (self.history / "format.json").exists():  # history restored from a backup is ours
             self.refuse_foreign([HISTORY])
-        lock = FileLock(self.work / "lock", blocking=False, thread_local=False)
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             self.claim([self.work.name] + [HISTORY] * (not self.history.exists()))
-            self.work.mkdir(exist_ok=True)
-            lock.acquire()
+            self.work.mkdir(0o700, exist_ok=True)
+            lock = FileLock(
+                self.work / "lock", blocking=False, thread_local=False, is_singleton=True
+            )
+            held = lock.acquire()
         except Timeout:
             raise ChurnError(
                 f"Another run is using {self.root}. Wait for it, or choose another --out."
@@ -128,15 +153,62 @@ class Folder:
             raise ChurnError(
                 f"Cannot write to {self.root}: {error.strerror}. Choose another folder with --out."
             ) from None
-        return lock
+        with held:
+            if lock.lock_counter == 1:
+                self._put_back()
+            yield
 
-    def fresh(self, name: str) -> Path:
+    @contextlib.contextmanager
+    def drafts(self) -> Iterator[Path]:
         """An empty scratch folder, cleared of whatever a killed run left there."""
-        shutil.rmtree(self.work / name, ignore_errors=True)
-        (self.work / name).mkdir()
-        return self.work / name
+        drafts = self.work / "drafts"
+        shutil.rmtree(drafts, ignore_errors=True)
+        try:
+            drafts.mkdir()
+            yield drafts
+        except OSError as error:
+            raise ChurnError(
+                f"Cannot write to {self.root}: {error}. Make room, and run again."
+            ) from None
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
 
-    def replace_working_file(self, draft: Path) -> None:
-        self.work.mkdir(exist_ok=True)
-        self.working_file.with_suffix(".duckdb.wal").unlink(missing_ok=True)
-        draft.replace(self.working_file)
+    def move_in(self, drafts: Path, names: Sequence[str], shared: Collection[str] = ()) -> None:
+        """Replaces all of these files, or none. New ones are private unless they are `shared`."""
+        self.claim(names)
+        old = drafts / ".old"
+        for name in names:
+            target = self.root / name
+            make_ready(drafts / name, target, is_private=name not in shared)
+            for path in (target, old / name):
+                path.parent.mkdir(parents=True, exist_ok=True)
+            if not target.exists():
+                (old / name).touch()  # an empty file stands for none
+                continue
+            try:
+                (old / name).hardlink_to(target)
+            except OSError:  # a file system without links
+                shutil.copy2(target, old / name)
+        old.rename(self._replaced)
+        try:
+            for name in names:
+                (drafts / name).replace(self.root / name)
+        except OSError as error:
+            raise ChurnError(
+                f"Cannot replace {self.root / name} ({error.strerror}), so the last results stay. "
+                "Close any program that has it open, and run again."
+            ) from None
+        else:
+            self._replaced.rename(old)
+        finally:
+            self._put_back()
+
+    def _put_back(self) -> None:
+        """Undoes a `move_in` that failed, or was killed, halfway."""
+        for old in [path for path in self._replaced.rglob("*") if path.is_file()]:
+            target = self.root / old.relative_to(self._replaced)
+            if not old.stat().st_size:
+                target.unlink(missing_ok=True)
+            elif not (target.exists() and old.samefile(target)):
+                old.replace(target)
+        shutil.rmtree(self._replaced, ignore_errors=True)

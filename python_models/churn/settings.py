@@ -2,7 +2,7 @@
 
 import codecs
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -40,6 +40,21 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _as_day(day: Any) -> date:
+    # Left to itself, pydantic would read a number as seconds since 1970.
+    try:
+        return date.fromisoformat(str(day))
+    except ValueError:
+        raise ValueError("write a real day as YYYY-MM-DD") from None
+
+
+def _as_written(value: Any) -> Any:
+    """YAML reads `yes` and `no` as booleans."""
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Day = Annotated[date, BeforeValidator(_as_day)]
+Days = Annotated[tuple[Day, ...], BeforeValidator(_as_list)]
 Share = Annotated[float, Field(gt=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
 Rows = Annotated[int, Field(ge=500)]
@@ -87,6 +102,7 @@ class Reading(Frozen):
     transactions: Texts
     customers: Texts
     events: Texts
+    id_map: Texts
     fixed_attributes: Texts
     demo_customers: Annotated[int, Field(ge=50)]
     table: str | None
@@ -96,11 +112,21 @@ class Reading(Frozen):
     encoding: str
     currency_rates: dict[str, Positive]
     max_unreadable_share: Annotated[float, Field(ge=0, le=1)]
+    statuses: dict[str, Literal["sale", "refunded", "ignore"]]
+    row_types: dict[str, Literal["sale", "return", "ignore"]]
+    discount_unit: Literal["money", "fraction", "percent"] | None
+    repeated_rows: Literal["keep", "drop"] | None
+    join_by_email: bool
+    not_customers: Texts
+    imported_days: Days
+    as_of: Day | None
     label: str | None
+    churned_value: Annotated[str, BeforeValidator(_as_written)] | None
     duration: str | None
     snapshot_date: str | None
     seed: Annotated[int, Field(ge=0, lt=2**31)]
-    # Not a setting: when scoring, the type that each attribute had in training.
+    # Not settings: the SQL behind each of a host's tables; when scoring, each attribute's type.
+    relations: dict[str, str] = Field({}, exclude=True)
     trained_attributes: dict[str, str] | None = Field(None, exclude=True)
 
     @field_validator("encoding")
@@ -114,12 +140,19 @@ class Reading(Frozen):
 
 class Settings(Reading):
     window_days: Annotated[int, Field(ge=30, le=730)]
-    as_of: date | None
     horizons: Annotated[
         tuple[Annotated[int, Field(ge=1, le=730)], ...],
         BeforeValidator(_as_list),
         Field(min_length=1),
     ]
+    train: bool
+    allow_subset: bool
+    is_replayed: bool
+    real_customers: Texts
+    ordinary_days: Days
+    allow_fewer_customers: bool
+    excluded_features: Texts
+    trust_backtest: bool
     tier_scheme: str
     margin_rate: Share
     customer_value: Positive | None
@@ -138,15 +171,6 @@ class Settings(Reading):
     tree: Tree
     memory_limit: Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?(MB|GB|MiB|GiB)$")] | None
 
-    @field_validator("as_of", mode="before")
-    @classmethod
-    def _is_an_iso_day(cls, day: Any) -> Any:
-        # Left to itself, pydantic would read a number as seconds since 1970.
-        try:
-            return None if day is None else date.fromisoformat(str(day))
-        except ValueError:
-            raise ValueError("write a real day as YYYY-MM-DD") from None
-
     @model_validator(mode="after")
     def _go_together(self) -> Self:
         if (self.contact_cost is None) != (self.save_rate is None):
@@ -155,6 +179,8 @@ class Settings(Reading):
             raise ValueError("duration and snapshot_date are for a customer table; set label too")
         if self.label and self.events:
             raise ValueError("events go with an order log; drop either events or label")
+        if self.as_of and self.as_of > date.today():
+            raise ValueError(f"as_of is {self.as_of}, which is after today; choose an earlier day")
         return self
 
     @property
@@ -162,11 +188,17 @@ class Settings(Reading):
         return self.model_dump(mode="json", include=set(Reading.model_fields))
 
 
-def project_defaults(project: Path) -> dict[str, Any]:
+def shipped_project() -> Path:
+    """Inside the package in a wheel; around it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "dbt" if (package / "dbt").is_dir() else package.parent.parent
+
+
+def project_vars(project: Path) -> dict[str, Any]:
     path = project / "dbt_project.yml"
     try:
-        return dict(yaml.safe_load(path.read_text(encoding="utf-8-sig"))["vars"])
-    except (yaml.YAMLError, KeyError, TypeError, ValueError) as error:
+        return dict(yaml.safe_load(path.read_text(encoding="utf-8-sig")).get("vars") or {})
+    except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
         raise ChurnError(f"{path}: cannot read its `vars`; correct the YAML. {error}") from None
 
 
@@ -181,12 +213,16 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
+def require_known(names: Iterable[str], known: Collection[str]) -> None:
+    for name in sorted(set(names) - set(known)):
+        close = difflib.get_close_matches(name, known, n=1)
+        remedy = f"Did you mean `{close[0]}`?" if close else "churn's dbt_project.yml lists them."
+        raise ChurnError(f"There is no setting `{name}`. {remedy}")
+
+
 def validated(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> Settings:
     """Vars that an analyst declared in dbt_project.yml for their own models pass through."""
-    for name in given.keys() - defaults.keys():
-        close = difflib.get_close_matches(name, defaults, n=1)
-        remedy = f"Did you mean `{close[0]}`?" if close else "dbt_project.yml lists them all."
-        raise ChurnError(f"There is no setting `{name}`. {remedy}")
+    require_known(given, defaults)
     values = layered(defaults, given)
     try:
         return Settings(**{name: values[name] for name in values.keys() & Settings.model_fields})

@@ -1,6 +1,8 @@
+{% set place = place_of('interventions', 'actions_table') %}
+
 with problems as (
     select
-        'seeds/interventions.csv: `' || coalesce(action, '') || '` needs ' || case
+        '{{ place }}: `' || coalesce(action, '') || '` needs ' || case
             when coalesce(action, '') = '' or count(*) over (partition by action) > 1
                 then 'a name of its own.'
             when
@@ -11,10 +13,11 @@ with problems as (
                 then 'a save_rate such as 0.4 or 40%.'
             when capacity < 0 then 'a capacity that is a whole number, or blank for no limit.'
         end as problem
-    from {{ ref('assumed_actions') }}
+    from {{ ref('churn', 'assumed_actions') }}
     union all
-    select 'seeds/interventions.csv has no action. Add one.' as problem
-    where not exists (select 1 from {{ ref('assumed_actions') }})
+    select '{{ place }} has no action. Add one.' as problem
+    from {{ ref('churn', 'settings') }}
+    where not exists (select 1 from {{ ref('churn', 'assumed_actions') }})
 )
 
 select problem from problems

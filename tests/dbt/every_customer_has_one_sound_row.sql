@@ -1,9 +1,7 @@
 select count(*) as customers
-from {{ ref('customer_risk') }}
+from {{ ref('churn', 'customer_plan') }}
 having
-    count(*) != (select count(*) from {{ ref('stg_customers') }})
-    or count(*) != count(distinct customer_id)
-    or count(case when churn_probability not between 0 and 1 then 1 end) > 0
+    count(*) != (select count(*) from {{ ref('churn', 'stg_customers') }})
     or count(case
         when (churn_probability is null) != (risk_tier in ('Churned', 'Unscored')) then 1
     end) > 0

@@ -1,11 +1,11 @@
 with problems as (
-    {%- for name in feature_models() %}
+    {%- for package, name in all_feature_models() %}
     select
         case
             when count(*) > count(distinct snapshot_id)
                 then '{{ name }} has several rows for one snapshot. Group it by snapshot_id.'
         end as problem
-    from {{ ref(name) }}
+    from {{ ref(package, name) }}
     {{ 'union all' if not loop.last }}
     {%- endfor %}
 )

@@ -10,8 +10,8 @@ with problems as (
                     'customers, or choose a shorter window with --set window_days=DAYS.'
                 )
         end as problem
-    from {{ ref('labels') }} as labels
-    cross join {{ source('landed', 'settings') }} as settings
+    from {{ ref('churn', 'labels') }} as labels
+    cross join {{ ref('churn', 'settings') }} as settings
 )
 
 select problem from problems

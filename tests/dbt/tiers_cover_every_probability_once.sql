@@ -1,16 +1,18 @@
+{% set place = place_of('risk_tiers', 'tiers_table') %}
+
 with tiers as (
     select
         *,
         lag(upper_bound, 1, 0) over upward as previous_end,
         lag(excluded_bound) over upward as previous_excluded,
         count(*) over (partition by risk_tier) as namesakes
-    from {{ ref('tiers') }}
+    from {{ ref('churn', 'tiers') }}
     window upward as (order by lower_bound, upper_bound)
 ),
 
 problems as (
     select
-        'seeds/risk_tiers.csv: tier `' || coalesce(risk_tier, '') || '` ' || case
+        '{{ place }}: tier `' || coalesce(risk_tier, '') || '` ' || case
             when coalesce(risk_tier, '') in ('', 'Churned', 'Unscored') or namesakes > 1
                 then 'needs a name of its own. Rename it.'
             when
@@ -46,14 +48,14 @@ problems as (
         concat(
             'Setting `tier_scheme` is ',
             tier_scheme,
-            ', which is not in seeds/risk_tiers.csv. Use one of: ',
+            ', which is not in {{ place }}. Use one of: ',
             (
                 select {{ joined('distinct seed.scheme', ', ', 'seed.scheme') }}
-                from {{ ref('risk_tiers') }} as seed
+                from ({{ tier_schemes() }}) as seed
             ),
             '.'
         ) as problem
-    from {{ source('landed', 'settings') }}
+    from {{ ref('churn', 'settings') }}
     where not exists (select 1 from tiers)
 )
 

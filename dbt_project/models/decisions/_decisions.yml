@@ -3,7 +3,7 @@ models:
     description: The chosen scheme of seeds/risk_tiers.csv, typed.
     columns:
       - {name: risk_tier, description: "The tier, from seeds/risk_tiers.csv."}
-      - {name: tier_rank, description: "1 for the riskiest tier."}
+      - {name: tier_rank, description: 1 for the riskiest tier.}
       - {name: lower_bound, description: The churn probability where the tier starts.}
       - {name: upper_bound, description: The churn probability where it ends.}
       - {name: excluded_bound, description: The bound that belongs to the neighbouring tier.}
@@ -14,9 +14,14 @@ models:
     columns:
       - &action {name: action, description: "The action, from seeds/interventions.csv."}
       - &cost {name: cost, description: What one contact costs.}
-      - &save_rate {name: save_rate, description: The share of would-be churners that it keeps; assumed until measured.}
-      - {name: is_measured, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
       - &capacity {name: capacity, description: The most customers it can reach; null for no limit.}
+      - {name: assumed_save_rate, description: From seeds/interventions.csv.}
+      - {name: customers_measured, description: The members of its closed campaigns.}
+      - {name: measured_save_rate, description: Over all of them.}
+      - {name: save_rate_low, description: The lower end of its 95% interval.}
+      - {name: save_rate_high, description: The upper end.}
+      - {name: is_measured, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
+      - {name: save_rate, description: The one in use. A measured rate whose interval reaches 0 counts as 0.}
 
   - name: customer_stakes
     description: What is at stake with each customer today.
@@ -29,14 +34,14 @@ models:
       - {name: churn_probability, description: "The chance of no purchase within the window, or of the label."}
       - {name: customer_value, description: "The flat value if set; else next year's revenue if they stay, times the assumed margin."}
       - {name: stake, description: The churn probability times the value.}
-      - {name: stake_rank, description: "1 for the highest stake among those who may be contacted."}
+      - {name: stake_rank, description: 1 for the highest stake among those who may be contacted.}
 
   - name: assumed_actions
     description: The actions on offer, typed, with the save rates that were assumed.
     columns:
       - *action
       - *cost
-      - *save_rate
+      - {name: save_rate, description: The share of would-be churners that it keeps; assumed until measured.}
       - *capacity
 
   - name: stake_steps
@@ -44,3 +49,9 @@ models:
     columns:
       - {name: stake, description: The lowest stake in the step.}
       - {name: customers, description: The customers in it.}
+
+  - name: customer_plan
+    description: 'One row per customer: the columns of `customer_risk`, with ids as text, and these.'
+    columns:
+      - {name: customer_id, description: The id as given; an email is in lower case., data_tests: [unique, not_null]}
+      - {name: purchase_probability_30d, description: The chance of a purchase within 30 days.}

@@ -1,5 +1,9 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
+),
+
+seed as (
+    {{ seed_or_table('interventions', 'actions_table', ['action', 'cost', 'save_rate', 'capacity']) }}
 )
 
 select
@@ -9,7 +13,7 @@ select
     -- An unreadable capacity must fail its test, not pass as no limit.
     case when trim(seed.capacity) != '' then coalesce(try_cast(seed.capacity as bigint), -1) end
         as capacity
-from {{ ref('interventions') }} as seed
+from seed
 cross join settings
 where settings.contact_cost is null and coalesce(seed.action, seed.cost, seed.save_rate) is not null
 union all

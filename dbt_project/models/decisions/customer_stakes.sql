@@ -1,5 +1,15 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
+),
+
+-- Two ids that turn out to be one person's may be in a campaign each.
+members as (
+    select
+        customer_key,
+        min(campaign) as campaign
+    from {{ ref('churn', 'campaign_outcomes') }}
+    where is_open
+    group by customer_key
 ),
 
 standing as (
@@ -10,11 +20,10 @@ standing as (
         not snapshots.is_active or coalesce(labels.is_churned, false) as has_churned,
         coalesce(contacts.do_not_contact, false) as do_not_contact,
         members.campaign as open_campaign
-    from {{ ref('snapshots') }} as snapshots
-    left join {{ ref('labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
-    left join {{ ref('stg_contacts') }} as contacts on snapshots.customer_id = contacts.customer_id
-    left join {{ ref('campaign_outcomes') }} as members
-        on snapshots.customer_key = members.customer_key and members.is_open
+    from {{ ref('churn', 'snapshots') }} as snapshots
+    left join {{ ref('churn', 'labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
+    left join {{ ref('churn', 'stg_contacts') }} as contacts on snapshots.customer_id = contacts.customer_id
+    left join members on snapshots.customer_key = members.customer_key
     where snapshots.is_current
 ),
 
@@ -26,7 +35,7 @@ valued as (
         case when not standing.has_churned then scores.churn_probability end as churn_probability,
         case when not standing.has_churned then {{ customer_value('scores') }} end as customer_value
     from standing
-    left join {{ ref('scores') }} as scores on standing.snapshot_id = scores.snapshot_id
+    left join {{ ref('churn', 'scores') }} as scores on standing.snapshot_id = scores.snapshot_id
     cross join settings
 )
 

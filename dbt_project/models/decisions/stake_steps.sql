@@ -1,7 +1,7 @@
 {{ config(materialized='view') }}
 
 with ranked as (
-    select * from {{ ref('customer_stakes') }}
+    select * from {{ ref('churn', 'customer_stakes') }}
     where stake_rank is not null and stake is not null
 ),
 

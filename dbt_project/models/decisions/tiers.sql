@@ -5,8 +5,8 @@ with scheme as (
         round({{ typed_share('seed.upper_bound') }}, 10) as upper_bound,
         lower(trim(seed.includes)) as includes,
         seed.action as tier_action
-    from {{ ref('risk_tiers') }} as seed
-    inner join {{ source('landed', 'settings') }} as settings
+    from ({{ tier_schemes() }}) as seed
+    inner join {{ ref('churn', 'settings') }} as settings
         on trim(seed.scheme) = settings.tier_scheme
 )
 

@@ -53,3 +53,10 @@ models:
       - {name: break_even, description: The probability at which a customer of average value covers the cost.}
       - {name: expected_profit, description: Probability × save rate × value − cost.}
       - {name: profit, description: The outcome × save rate × value − cost.}
+
+  - name: backtest_check
+    description: Stops the build if the backtest is too good to be true.
+    columns:
+      - {name: roc_auc, description: The best model's AUC.}
+      - {name: baseline_auc, description: The best AUC from purchase days alone.}
+      - {name: strongest_feature, description: The feature that the scoring model leans on most.}

@@ -1,9 +1,11 @@
 unit_tests:
   - name: cost_20_save_rate_40_and_value_500_break_even_at_10_percent
     model: backtest_contacts
+    config: &not_in_hosts {enabled: "{{ (project_name == 'churn') | as_bool }}"}
     given:
-      - {input: "source('landed', 'settings')", rows: [{customer_value: 500}]}
-      - {input: ref('action_summary'), rows: [{action: Call, cost: 20, save_rate: 0.4}]}
+      - {input: ref('settings'), rows: [{customer_value: 500}]}
+      - {input: ref('customer_plan'), rows: []}
+      - {input: ref('actions'), rows: [{action: Call, cost: 20, save_rate: 0.4}]}
       - &scores
         input: ref('backtest_scores')
         rows: [{snapshot_id: 1, churn_probability: 0.5}, {snapshot_id: 2, churn_probability: 0.25}]
@@ -19,9 +21,11 @@ unit_tests:
 
   - name: cost_30_save_rate_40_and_value_250_break_even_at_30_percent
     model: backtest_contacts
+    config: *not_in_hosts
     given:
-      - {input: "source('landed', 'settings')", rows: [{customer_value: 250}]}
-      - {input: ref('action_summary'), rows: [{action: Call, cost: 30, save_rate: 0.4}]}
+      - {input: ref('settings'), rows: [{customer_value: 250}]}
+      - {input: ref('customer_plan'), rows: []}
+      - {input: ref('actions'), rows: [{action: Call, cost: 30, save_rate: 0.4}]}
       - *scores
       - *outcomes
     expect:

@@ -1,16 +1,25 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
+),
+
+earned as (
+    select
+        recommended_action,
+        sum(expected_profit) as profit
+    from {{ ref('churn', 'customer_plan') }}
+    group by recommended_action
 ),
 
 -- Thresholds are compared on one action: the plan's main one, among those open to everybody.
 main_action as (
-    select *
-    from {{ ref('action_summary') }}
+    select actions.*
+    from {{ ref('churn', 'actions') }} as actions
+    left join earned on actions.action = earned.recommended_action
     order by
-        capacity is null desc,
-        expected_profit desc nulls last,
-        cost / nullif(save_rate, 0) asc nulls last,
-        action asc
+        actions.capacity is null desc,
+        earned.profit desc nulls last,
+        actions.cost / nullif(actions.save_rate, 0) asc nulls last,
+        actions.action asc
     limit 1
 ),
 
@@ -24,8 +33,8 @@ valued as (
         outcomes.recency_days,
         scores.churn_probability,
         {{ customer_value('scores') }} as customer_value
-    from {{ ref('backtest_scores') }} as scores
-    inner join {{ ref('training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    from {{ ref('churn', 'backtest_scores') }} as scores
+    inner join {{ ref('churn', 'training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
     cross join settings
     where outcomes.is_active
 )

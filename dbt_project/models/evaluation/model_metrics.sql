@@ -11,17 +11,17 @@ with placed as (
         steps.churners_flagged / (steps.churners_flagged + steps.stayers_flagged) as step_precision,
         cast(predictions.is_churned as integer) as outcome,
         cast(predictions.probability >= 0.5 as integer) as flagged
-    from {{ ref('predictions') }} as predictions
-    inner join {{ ref('score_steps') }} as steps
+    from {{ ref('churn', 'predictions') }} as predictions
+    inner join {{ ref('churn', 'score_steps') }} as steps
         on predictions.model_name = steps.model_name and predictions.probability = steps.probability
     where predictions.split = 'test'
 ),
 
 scoring as (
-    select distinct placed.*
-    from placed
-    inner join {{ ref('backtest_models') }} as models on placed.model_name = models.model_name
-    where models.is_scoring_model
+    select distinct * from placed
+    where model_name in (
+        select models.model_name from {{ ref('churn', 'scoring_models') }} as models
+    )
 ),
 
 paired as (

@@ -4,7 +4,7 @@ with steps as (
         probability,
         count(case when is_churned then 1 end) as churners,
         count(case when not is_churned then 1 end) as stayers
-    from {{ ref('predictions') }}
+    from {{ ref('churn', 'predictions') }}
     where split = 'test'
     group by model_name, probability
 )

@@ -1,6 +1,7 @@
 unit_tests:
   - name: a_window_of_n_days_ends_n_minus_1_days_ago
     model: rfm_features
+    config: &not_in_hosts {enabled: "{{ (project_name == 'churn') | as_bool }}"}
     given:
       - input: ref('purchase_history')
         format: csv
@@ -26,6 +27,7 @@ unit_tests:
 
   - name: rfm_scores_are_fifths_of_the_active
     model: rfm_segments
+    config: *not_in_hosts
     given:
       - input: ref('rfm_features')
         format: csv
@@ -60,6 +62,7 @@ unit_tests:
   # Gaps of 150 and 50 days: mean 100, standard deviation 50.
   - name: trend_gaps_and_season
     model: rhythm_features
+    config: *not_in_hosts
     given:
       - input: ref('purchase_history')
         format: csv
@@ -78,6 +81,7 @@ unit_tests:
 
   - name: a_purchase_counts_half_after_its_half_life
     model: rhythm_features
+    config: *not_in_hosts
     given:
       - input: ref('purchase_history')
         rows: [{snapshot_id: 1, days_ago: 0, spend: 10}, {snapshot_id: 1, days_ago: 120, spend: 40}]
@@ -86,6 +90,7 @@ unit_tests:
 
   - name: basket_shares
     model: basket_features
+    config: *not_in_hosts
     given:
       - input: ref('purchase_history')
         format: csv
@@ -104,6 +109,7 @@ unit_tests:
 
   - name: entropy_of_a_half_and_two_quarters_is_one_and_a_half_bits
     model: category_features
+    config: *not_in_hosts
     given:
       - input: ref('line_history')
         format: csv
@@ -120,6 +126,7 @@ unit_tests:
 
   - name: engagement_rates
     model: engagement_features
+    config: *not_in_hosts
     given:
       - input: ref('event_history')
         format: csv

@@ -1,1 +1,1 @@
-select * from {{ ref('attribute_history') }}
+select * from {{ ref('churn', 'attribute_history') }}

@@ -6,7 +6,7 @@ with bought as (
         sum(online_lines) as online_lines,
         sum(spend) as spend,
         sum(discount) as discount
-    from {{ ref('purchase_history') }}
+    from {{ ref('churn', 'purchase_history') }}
     group by snapshot_id
 ),
 
@@ -15,7 +15,7 @@ returned as (
         snapshot_id,
         sum(returned_lines) as lines,
         sum(refunds) as refunds
-    from {{ ref('return_history') }}
+    from {{ ref('churn', 'return_history') }}
     group by snapshot_id
 )
 

@@ -2,7 +2,7 @@ with categories as (
     select
         snapshot_id,
         count(*) as lines
-    from {{ ref('line_history') }}
+    from {{ ref('churn', 'line_history') }}
     where is_purchase and category is not null and days_ago < 365
     group by snapshot_id, category
 )

@@ -1,5 +1,5 @@
 with events as (
-    select * from {{ ref('event_history') }}
+    select * from {{ ref('churn', 'event_history') }}
 ),
 
 counts as (

@@ -9,5 +9,5 @@ select
     count(*) as purchases_total,
     sum(spend) as spend_total,
     cast(sum(spend) as double) / count(*) as average_order_value
-from {{ ref('purchase_history') }}
+from {{ ref('churn', 'purchase_history') }}
 group by snapshot_id

@@ -8,8 +8,8 @@ with active as (
     select
         rfm.*,
         snapshots.cutoff_date
-    from {{ ref('rfm_features') }} as rfm
-    inner join {{ ref('snapshot_history') }} as snapshots on rfm.snapshot_id = snapshots.snapshot_id
+    from {{ ref('churn', 'rfm_features') }} as rfm
+    inner join {{ ref('churn', 'snapshot_history') }} as snapshots on rfm.snapshot_id = snapshots.snapshot_id
     where snapshots.is_active
 ),
 

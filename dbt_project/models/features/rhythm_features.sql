@@ -1,5 +1,5 @@
 with purchases as (
-    select * from {{ ref('purchase_history') }}
+    select * from {{ ref('churn', 'purchase_history') }}
 ),
 
 totals as (

@@ -1,22 +1,22 @@
 exposures:
-  - name: report
+  - name: churn_report
     type: dashboard
     description: report.html, rendered from the published marts.
     owner: &owner {name: Retention team}
-    depends_on: [ref('published')]
+    depends_on: ["ref('churn', 'published')"]
 
-  - name: bi_tools
+  - name: churn_bi_tools
     type: dashboard
     description: Queries on churn.duckdb and on the Parquet files.
     owner: *owner
     depends_on:
-      - ref('customer_risk')
-      - ref('risk_tier_summary')
-      - ref('leaderboard')
-      - ref('hazard_ratios')
+      - ref('churn', 'customer_risk')
+      - ref('churn', 'risk_tier_summary')
+      - ref('churn', 'leaderboard')
+      - ref('churn', 'hazard_ratios')
 
-  - name: mail_tool
+  - name: churn_mail_tool
     type: application
     description: contacts.csv, for a mail tool or a call centre.
     owner: *owner
-    depends_on: [ref('contact_list')]
+    depends_on: ["ref('churn', 'contact_list')"]

@@ -91,6 +91,7 @@ models:
       - *reason_1
       - *reason_2
       - *reason_3
+      - {name: reference, data_type: string, description: "What the report shows for them: an id that is plainly a code, or else a hash of it."}
 
   - name: action_summary
     description: The plan by action. Every sum rests on the save rate, which is assumed until measured.
@@ -142,6 +143,11 @@ models:
       - {name: cox_skipped_reason, data_type: string, description: "Why there is no Cox model, if so."}
       - {name: all_settings, data_type: string, description: "Every setting, as JSON."}
 
+  - name: logistic_level
+    description: On an order log, the shift that gives the logistic model the scoring model's churn rate.
+    columns:
+      - {name: log_odds, data_type: double, description: What is added to every customer's log odds.}
+
   - name: logistic_contributions
     description: Each term's part in each customer's logistic score, in plain SQL.
     columns:
@@ -164,7 +170,7 @@ models:
     columns:
       - {name: position, data_type: integer, description: The order to show them in.}
       - &input {name: input, data_type: string, description: "transactions, customers or events."}
-      - {name: topic, data_type: string, description: "file, column, left out, set aside, note or missing days."}
+      - {name: topic, data_type: string, description: "file, column, left out, set aside, note, missing days or later rows."}
       - {name: detail, data_type: string, description: The sentence.}
 
   - name: set_aside_rows

@@ -1,59 +1,11 @@
-with settings as (
-    select * from {{ source('landed', 'settings') }}
-),
+{#- Here publishing makes the table. In a host this is it, and it outlasts a failed build. -#}
+{{ config(
+    materialized='table' if is_in_host() else 'view', contract={'enforced': not is_in_host()}
+) }}
 
-customers as (
-    select
-        *,
-        case
-            when churn_probability is not null then 100 * count(churn_probability) over (
-                order by churn_probability nulls last
-            ) / count(churn_probability) over ()
-        end as risk_percentile
-    from {{ ref('customer_stakes') }}
-),
-
-plan as (
-    select
-        actions.*,
-        allocation.first_rank,
-        allocation.last_rank
-    from {{ ref('allocation') }} as allocation
-    inner join {{ ref('actions') }} as actions on allocation.action = actions.action
-)
+-- depends_on: {{ ref('churn', 'backtest_check') }}
 
 select
-    customers.customer_id,
-    settings.as_of,
-    customers.churn_probability,
-    coalesce(tiers.risk_tier, if(customers.has_churned, 'Churned', 'Unscored')) as risk_tier,
-    customers.risk_percentile,
-    {%- for column in ('reasons_raise_risk', 'reason_1', 'reason_2', 'reason_3') %}
-    case when not customers.has_churned then scores.{{ column }} end as {{ column }},
-    {%- endfor %}
-    plan.action as recommended_action,
-    {{ contact_profit('customers.churn_probability', 'customers.customer_value', 'plan') }}
-        as expected_profit,
-    customers.do_not_contact,
-    customers.open_campaign,
-    customers.customer_value,
-    customers.churn_probability * scores.revenue_if_retained as revenue_at_risk,
-    {{ add_days('settings.as_of', 'scores.days_to_next_order') }} as likely_next_order_date,
-    scores.expected_purchases_window,
-    scores.expected_purchases_year,
-    scores.expected_revenue_window,
-    scores.expected_revenue_year,
-    scores.one_year_survival as not_lapsing_1y_probability,
-    scores.return_probability,
-    {{ add_days('settings.as_of', '-rfm.tenure_days') }} as first_purchase_date,
-    {{ add_days('settings.as_of', '-rfm.recency_days') }} as last_purchase_date,
-    rfm.purchases_total,
-    cast(rfm.spend_total as double) as spend_total,
-    segments.rfm_segment
-from customers
-cross join settings
-left join {{ ref('scores') }} as scores on customers.snapshot_id = scores.snapshot_id
-left join {{ ref('rfm_features') }} as rfm on customers.snapshot_id = rfm.snapshot_id
-left join {{ ref('rfm_segments') }} as segments on customers.snapshot_id = segments.snapshot_id
-left join {{ ref('tiers') }} as tiers on {{ is_in_tier('customers.churn_probability') }}
-left join plan on customers.stake_rank between plan.first_rank and plan.last_rank
+    {{ as_given('plan.customer_id') }} as customer_id,
+    plan.* {{ but('customer_id', 'purchase_probability_30d') }}
+from {{ ref('churn', 'customer_plan') }} as plan

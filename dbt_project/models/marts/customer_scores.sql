@@ -1,12 +1,12 @@
-{{ config(materialized='view') }}
+{{ config(materialized='view', contract={'enforced': not is_in_host()}) }}
 
 select
-    snapshots.customer_id,
+    {{ as_given('snapshots.customer_id') }} as customer_id,
     snapshots.cutoff_date as as_of,
     scores.churn_probability,
     labels.is_churned,
     snapshots.split
-from {{ ref('snapshots') }} as snapshots
-left join {{ ref('scores') }} as scores on snapshots.snapshot_id = scores.snapshot_id
-left join {{ ref('labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
+from {{ ref('churn', 'snapshots') }} as snapshots
+left join {{ ref('churn', 'scores') }} as scores on snapshots.snapshot_id = scores.snapshot_id
+left join {{ ref('churn', 'labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
 where snapshots.is_active and (snapshots.is_current or snapshots.fold is not null)

@@ -5,7 +5,7 @@ select
     input,
     topic,
     detail
-from {{ source('landed', 'account') }}
+from {{ ref('churn', 'stg_account') }}
 union all
 select
     cast(1000000 + row_number() over (order by first_day) as integer) as position,
@@ -15,4 +15,12 @@ select
         'No purchases from ', first_day, ' to ', last_day,
         '. Taken as missing from the export, and not learned as churn.'
     ) as detail
-from {{ source('landed', 'holes') }}
+from {{ ref('churn', 'missing_days') }}
+union all
+select
+    2000000 as position,
+    'transactions' as input,
+    'later rows' as topic,
+    as_of_note as detail
+from {{ ref('churn', 'settings') }}
+where as_of_note is not null

@@ -1,5 +1,5 @@
 with tiers as (
-    select * from {{ ref('tiers') }}
+    select * from {{ ref('churn', 'tiers') }}
 ),
 
 totals as (
@@ -10,7 +10,7 @@ totals as (
         sum(churn_probability) as expected_churners,
         sum(revenue_at_risk) as revenue_at_risk,
         sum(churn_probability * customer_value) as value_at_risk
-    from {{ ref('customer_risk') }}
+    from {{ ref('churn', 'customer_risk') }}
     group by risk_tier
 )
 

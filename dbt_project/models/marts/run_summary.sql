@@ -1,5 +1,5 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
 ),
 
 risk as (
@@ -9,7 +9,7 @@ risk as (
         sum(expected_churners) as expected_churners,
         sum(revenue_at_risk) as revenue_at_risk,
         sum(value_at_risk) as value_at_risk
-    from {{ ref('risk_tier_summary') }}
+    from {{ ref('churn', 'risk_tier_summary') }}
 ),
 
 -- An error in the shop's level moves everyone together, while their own luck averages out.
@@ -18,7 +18,7 @@ doubt as (
         1.644854 * sqrt(
             power(sum(shared_error), 2) + sum(churn_probability * (1 - churn_probability))
         ) as margin
-    from {{ ref('scores') }}
+    from {{ ref('churn', 'scores') }}
 ),
 
 plan as (
@@ -32,7 +32,7 @@ plan as (
             when bool_or(is_measured) then 'partly measured'
             else 'assumed'
         end as save_rates
-    from {{ ref('action_summary') }}
+    from {{ ref('churn', 'action_summary') }}
 ),
 
 -- The window is too short if most repeat revenue comes after a silence that it calls churn.
@@ -41,7 +41,7 @@ advice as (
         max(if(options.silent_days = settings.window_days, options.late_revenue_share, null))
             as late_revenue_share,
         min(if(options.late_revenue_share < 0.2, options.silent_days, 730)) as long_enough
-    from {{ ref('window_options') }} as options
+    from {{ ref('churn', 'window_options') }} as options
     cross join settings
 )
 
@@ -84,5 +84,5 @@ cross join risk
 cross join doubt
 cross join plan
 cross join advice
-cross join {{ ref('model_card') }} as card
-cross join {{ ref('survival_model') }} as survival
+cross join {{ ref('churn', 'model_card') }} as card
+cross join {{ ref('churn', 'survival_model') }} as survival

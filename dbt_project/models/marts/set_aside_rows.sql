@@ -1,3 +1,3 @@
 {{ config(materialized='view') }}
 
-select * from {{ source('landed', 'set_aside_rows') }}
+select * from {{ ref('churn', 'stg_set_aside_rows') }}

@@ -1,14 +1,13 @@
-{%- for name in marts() %}
--- depends_on: {{ ref(name) }}
-{%- endfor %}
-{% set nodes = listed_nodes(marts(), 'marts', 'marts.sql') %}
+{% do require_listed(marts(), 'marts', 'marts.sql') %}
 
-with described (position, mart, is_view, order_by, column_name, description) as (
+with described (position, mart, relation, is_view, order_by, column_name, description) as (
     values
-    {%- for name, node in nodes.items() %}
+    {%- for name in marts() %}
+    {%- set node = graph.nodes['model.churn.' ~ name] if execute else model %}
+    {%- set meta = node.config.meta or {} %}
     {%- set mart = [
-        marts().index(name), quoted(name), node.config.meta.get('publish_as_view', false),
-        quoted(node.config.meta.get('order_by'))
+        loop.index0, quoted(name), quoted(ref('churn', name).render()),
+        meta.get('publish_as_view', false), quoted(meta.get('order_by'))
     ] | join(', ') %}
     {%- for column in node.columns.values() %}
     ({{ mart }}, {{ quoted(column.name) }}, {{ quoted(column.description) }}),
@@ -22,10 +21,11 @@ union all
 select
     described.position,
     described.mart,
+    described.relation,
     described.is_view,
     described.order_by,
     catalog.feature as column_name,
     catalog.label as description
 from described
-cross join {{ ref('feature_catalog') }} as catalog
+cross join {{ ref('churn', 'feature_catalog') }} as catalog
 where described.mart = 'customer_features' and described.column_name is null

@@ -2,7 +2,7 @@ models:
   - name: stg_customers
     description: One row per customer who had bought by the as-of.
     columns:
-      - &customer_key {name: customer_key, description: "The customer's number, in an order that their id decides."}
+      - {name: customer_key, description: "The customer's number, in an order that their id decides.", data_tests: [unique]}
       - &customer_id {name: customer_id, description: The id as given; an email is in lower case.}
       - {name: draw, description: A repeatable number from 0 to 1 that decides the samples.}
 
@@ -25,7 +25,7 @@ models:
   - name: stg_events
     description: Events of known customers, with the usual other names of each type mapped to ours.
     columns:
-      - *customer_key
+      - &customer_key {name: customer_key, description: "The customer's number, in an order that their id decides."}
       - {name: event_date, description: The event's day.}
       - {name: event_type, description: "Such as email_sent, email_opened, session, cart_created or support_contact."}
       - {name: value, description: The points earned or redeemed.}
@@ -44,3 +44,68 @@ models:
       - {name: email, description: The latest email. It is never a feature.}
       - {name: name, description: The latest name. It is never a feature.}
       - {name: do_not_contact, description: "Opted out, and so on no contact list."}
+
+  - name: settings
+    description: One row with the checked settings and what was learned of the data. A column named after a setting holds its value.
+    columns:
+      - {name: as_of, description: The day scored on.}
+      - {name: first_day, description: The first purchase day.}
+      - {name: trained_on, description: "The as-of that the model was, or is being, trained on."}
+      - {name: period_days, description: The days between cutoffs.}
+      - {name: is_generated, description: Whether the shop is generated.}
+      - {name: is_labelled, description: Whether the input is a labelled table.}
+      - {name: is_scoring, description: "Whether the stored model is used, and nothing is trained."}
+      - {name: is_subset, description: Whether the data holds only some of the customers.}
+      - {name: is_split_by_time, description: Whether a labelled table has dated rows.}
+      - {name: has_amounts, description: Whether the orders have amounts.}
+      - {name: has_personal_ids, description: Whether the ids are names or phone numbers.}
+      - {name: all_settings, description: "Every setting, as JSON."}
+      - {name: model_settings, description: "Those that scoring inherits, as JSON."}
+      - {name: as_of_note, description: "Why later rows are not used, if so."}
+      - {name: id_type, description: "The type of a host's ids, unless it is text."}
+      - {name: reference_key, description: The secret behind the report's references.}
+      - {name: folder, description: The results' folder.}
+      - {name: target, description: dbt's target.}
+      - {name: landed_schema, description: Where the landed tables are.}
+      - {name: inputs, description: The optional files and columns that were given.}
+      - {name: campaigns, description: The campaigns on record.}
+
+  - name: missing_days
+    description: Stretches of days that the export is missing.
+    columns:
+      - {name: first_day, description: The first day missing.}
+      - {name: last_day, description: The last.}
+
+  - name: stg_outcomes
+    description: The rows of a labelled table.
+    columns:
+      - *customer_id
+      - {name: snapshot_date, description: "The row's date, if it has one."}
+      - {name: is_churned, description: The label; null for a customer to score.}
+      - {name: duration, description: How long they stayed.}
+      - {name: first_copy, description: The first customer whose row this one repeats; else its own.}
+
+  - name: stg_attribute_columns
+    description: One row per `attr_*` column.
+    columns:
+      - {name: column_name, description: The column.}
+      - {name: header, description: Its name in the input.}
+      - {name: is_dated, description: Whether its rows have a valid_from.}
+      - {name: is_feature, description: Whether it may be a feature.}
+
+  - name: stg_account
+    description: What was read from each input and what was not.
+    columns:
+      - {name: position, description: The order to show them in.}
+      - &input {name: input, description: "transactions, customers or events."}
+      - {name: topic, description: "file, column, left out, set aside, note or missing days."}
+      - {name: detail, description: The sentence.}
+
+  - name: stg_set_aside_rows
+    description: Every input row that was not used.
+    columns:
+      - *input
+      - {name: file_name, description: Its file.}
+      - {name: file_row, description: "Its row there, as a spreadsheet would count."}
+      - {name: reason, description: Why it was set aside.}
+      - {name: cell, description: "The cell that could not be read, if any."}

@@ -6,5 +6,5 @@ select
         partition by customers.customer_key order by profiles.valid_from nulls first
     ) as valid_until,
     profiles.* {{ but('customer_id') }}  -- noqa: RF02
-from {{ source('landed', 'customers') }} as profiles
-inner join {{ ref('stg_customers') }} as customers on profiles.customer_id = customers.customer_id
+from {{ landed('customers') }} as profiles
+inner join {{ ref('churn', 'stg_customers') }} as customers on profiles.customer_id = customers.customer_id

@@ -1,9 +1,13 @@
 {{ config(materialized='view') }}
 
+with opted_out as (
+    select distinct customer_id from {{ landed('opted_out') }}
+)
+
 select
-    customer_id,
-    min_by(email, priority) filter (where email is not null) as email,
-    min_by(name, priority) filter (where name is not null) as name,
-    bool_or(do_not_contact) as do_not_contact
-from {{ source('landed', 'contacts') }}
-group by customer_id
+    coalesce(contacts.customer_id, opted_out.customer_id) as customer_id,
+    contacts.email,
+    contacts.name,
+    opted_out.customer_id is not null as do_not_contact
+from {{ landed('contacts') }} as contacts
+full outer join opted_out on contacts.customer_id = opted_out.customer_id

@@ -1,15 +1,15 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
 ),
 
 buyers as (
     select transactions.customer_id
-    from {{ source('landed', 'transactions') }} as transactions
+    from {{ landed('transactions') }} as transactions
     cross join settings
     where transactions.is_purchase and transactions.order_date <= settings.as_of
     union
     select outcomes.customer_id
-    from {{ source('landed', 'outcomes') }} as outcomes
+    from {{ landed('outcomes') }} as outcomes
     cross join settings
     where coalesce(outcomes.snapshot_date, settings.as_of) <= settings.as_of
 ),

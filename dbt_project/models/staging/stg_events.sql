@@ -16,5 +16,5 @@ select
         else events.event_type
     end as event_type,
     events.value
-from {{ source('landed', 'events') }} as events
-inner join {{ ref('stg_customers') }} as customers on events.customer_id = customers.customer_id
+from {{ landed('events') }} as events
+inner join {{ ref('churn', 'stg_customers') }} as customers on events.customer_id = customers.customer_id

@@ -16,6 +16,6 @@ select
         'e-commerce', 'app', 'mobile'
     ) as is_online,
     abs(transactions.discount) as discount
-from {{ source('landed', 'transactions') }} as transactions
-cross join {{ source('landed', 'settings') }} as settings
+from {{ landed('transactions') }} as transactions
+cross join {{ ref('churn', 'settings') }} as settings
 where transactions.order_date <= settings.as_of

@@ -60,7 +60,7 @@ models:
   - name: snapshots
     description: The customers and cutoffs that get features, from either kind of input.
     columns:
-      - &snapshot_id {name: snapshot_id, description: The customer at a cutoff.}
+      - {name: snapshot_id, description: The customer at a cutoff., data_tests: [unique]}
       - {name: customer_id, description: The id as given; an email is in lower case.}
       - *customer_key
       - *cutoff_index
@@ -76,7 +76,7 @@ models:
   - name: snapshot_history
     description: "For features: each snapshot's cutoff."
     columns:
-      - *snapshot_id
+      - &snapshot_id {name: snapshot_id, description: The customer at a cutoff.}
       - *cutoff_date
       - *is_active
 

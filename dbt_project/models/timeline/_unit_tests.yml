@@ -1,6 +1,7 @@
 unit_tests:
   - name: orders_on_one_day_are_one_purchase_and_a_refund_is_none
     model: purchase_days
+    config: &not_in_hosts {enabled: "{{ (project_name == 'churn') | as_bool }}"}
     given: &lines
       - {input: ref('stg_customers'), rows: [{customer_key: 1, customer_id: a}]}
       - input: ref('stg_transactions')
@@ -17,12 +18,14 @@ unit_tests:
 
   - name: a_free_line_is_no_return
     model: return_days
+    config: *not_in_hosts
     given: *lines
     expect:
       rows: [{return_date: 2024-01-05, returned_lines: 1, refunds: 5}]
 
   - name: a_snapshot_sees_its_cutoff_day_and_nothing_later
     model: purchase_history
+    config: *not_in_hosts
     given:
       - input: ref('snapshots')
         rows: [{snapshot_id: 1, customer_key: 1, cutoff_date: 2024-03-01}]
@@ -37,12 +40,13 @@ unit_tests:
 
   - name: a_missing_month_ends_what_earlier_cutoffs_have_observed
     model: cutoffs
+    config: *not_in_hosts
     given:
-      - input: source('landed', 'settings')
+      - input: ref('settings')
         rows:
           - {as_of: 2024-04-30, first_day: 2024-01-01, window_days: 30, period_days: 30, max_cutoffs: 9,
              is_labelled: false, is_scoring: false}
-      - input: source('landed', 'holes')
+      - input: ref('missing_days')
         rows: [{first_day: 2024-04-05, last_day: 2024-04-26}]
       - {input: ref('campaign_members'), rows: []}
     expect:
@@ -56,8 +60,9 @@ unit_tests:
   # days. Customer 5's cutoff is a month later, with 179 days observed.
   - name: churn_is_no_purchase_in_180_days_and_an_open_window_has_no_label
     model: labels
+    config: *not_in_hosts
     given:
-      - {input: "source('landed', 'settings')", rows: [{window_days: 180}]}
+      - {input: ref('settings'), rows: [{window_days: 180}]}
       - &cutoffs
         input: ref('cutoffs')
         rows: [{cutoff_index: 2, observed_days: 209}, {cutoff_index: 1, observed_days: 179}]
@@ -98,8 +103,9 @@ unit_tests:
 
   - name: the_window_can_be_90_days
     model: labels
+    config: *not_in_hosts
     given:
-      - {input: "source('landed', 'settings')", rows: [{window_days: 90}]}
+      - {input: ref('settings'), rows: [{window_days: 90}]}
       - *cutoffs
       - *snapshots
       - *purchases
@@ -116,9 +122,11 @@ unit_tests:
 
   - name: an_attribute_holds_until_its_next_row
     model: stg_attributes
+    config: *not_in_hosts
     given:
       - {input: ref('stg_customers'), rows: [{customer_key: 1, customer_id: a}]}
-      - input: source('landed', 'customers')
+      - {input: ref('settings'), rows: []}
+      - input: source('churn_landed', 'customers')
         rows: [{customer_id: a, valid_from: 2024-03-01}, {customer_id: a, valid_from: 2024-01-01}]
     expect:
       rows:

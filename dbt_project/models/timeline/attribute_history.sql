@@ -1,8 +1,9 @@
 {{ config(materialized='view') }}
 
-{% set usable = "select column_name, is_dated from " ~ source('landed', 'attributes')
-    ~ " where is_feature order by column_name" %}
-{% set attributes = run_query(usable).rows if execute else [] %}
+{% set listed = ref('churn', 'stg_attribute_columns') %}
+{% set attributes = rows_if_built(
+    listed, 'select column_name, is_dated from ' ~ listed ~ ' where is_feature order by column_name'
+) %}
 
 select
     {%- for column, is_dated in attributes %}
@@ -11,6 +12,6 @@ select
         as {{ column }},
     {%- endfor %}
     snapshots.snapshot_id
-from {{ ref('snapshots') }} as snapshots
-inner join {{ ref('stg_attributes') }} as profiles on snapshots.customer_key = profiles.customer_key
+from {{ ref('churn', 'snapshots') }} as snapshots
+inner join {{ ref('churn', 'stg_attributes') }} as profiles on snapshots.customer_key = profiles.customer_key
 where {{ is_valid_on('snapshots.cutoff_date') }}

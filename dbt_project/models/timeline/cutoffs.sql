@@ -1,5 +1,5 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
     where not is_labelled
 ),
 
@@ -31,7 +31,7 @@ observed as (
             {{ days_between('dated.cutoff_date', 'dated.as_of') }}
         )) as observed_days
     from dated
-    left join {{ source('landed', 'holes') }} as holes on dated.cutoff_date < holes.last_day
+    left join {{ ref('churn', 'missing_days') }} as holes on dated.cutoff_date < holes.last_day
     where
         dated.cutoff_index = 0
         or {{ days_between('dated.first_day', 'dated.cutoff_date') }} >= dated.period_days / 2
@@ -43,7 +43,7 @@ followed as (
         observed.*,
         (
             select min(campaigns.started_on)
-            from (select distinct started_on from {{ ref('campaign_members') }}) as campaigns
+            from (select distinct started_on from {{ ref('churn', 'campaign_members') }}) as campaigns
             where
                 campaigns.started_on
                 >= {{ add_days('observed.cutoff_date', 'observed.window_days') }}

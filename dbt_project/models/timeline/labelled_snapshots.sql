@@ -1,19 +1,22 @@
 {{ config(materialized='view') }}
 
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
 ),
 
 outcomes as (
     select
         customers.customer_key,
-        customers.draw,
+        firsts.draw,
         outcomes.is_churned,
         outcomes.duration,
         coalesce(outcomes.snapshot_date, settings.as_of) as cutoff_date
-    from {{ source('landed', 'outcomes') }} as outcomes
-    inner join {{ ref('stg_customers') }} as customers
+    from {{ ref('churn', 'stg_outcomes') }} as outcomes
+    inner join {{ ref('churn', 'stg_customers') }} as customers
         on outcomes.customer_id = customers.customer_id
+    -- A row's copies share its draw, so that no model is tested on a row that it has seen.
+    inner join {{ ref('churn', 'stg_customers') }} as firsts
+        on outcomes.first_copy = firsts.customer_id
     cross join settings
     where coalesce(outcomes.snapshot_date, settings.as_of) <= settings.as_of
 ),

@@ -1,13 +1,13 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
 ),
 
 snapshots as (
     select
         snapshots.*,
         cutoffs.observed_days
-    from {{ ref('snapshots') }} as snapshots
-    inner join {{ ref('cutoffs') }} as cutoffs on snapshots.cutoff_index = cutoffs.cutoff_index
+    from {{ ref('churn', 'snapshots') }} as snapshots
+    inner join {{ ref('churn', 'cutoffs') }} as cutoffs on snapshots.cutoff_index = cutoffs.cutoff_index
     where snapshots.training_weight is not null or snapshots.backtest_weight is not null
 ),
 
@@ -20,7 +20,7 @@ purchases as (
         purchases.spend,
         {{ days_between('snapshots.cutoff_date', 'purchases.purchase_date') }} as days_ahead,
         {{ days_between('purchases.purchase_date', 'purchases.next_purchase_date') }} as gap
-    from {{ ref('purchase_days') }} as purchases
+    from {{ ref('churn', 'purchase_days') }} as purchases
     inner join snapshots on purchases.customer_key = snapshots.customer_key
     cross join settings
     where coalesce(purchases.next_purchase_date > snapshots.cutoff_date, true)
@@ -68,7 +68,7 @@ select
     null as revenue_in_window,
     given.duration,
     given.is_churned as has_lapsed
-from {{ ref('labelled_snapshots') }} as given
-inner join {{ ref('snapshots') }} as snapshots
+from {{ ref('churn', 'labelled_snapshots') }} as given
+inner join {{ ref('churn', 'snapshots') }} as snapshots
     on given.customer_key = snapshots.customer_key and given.cutoff_date = snapshots.cutoff_date
 where given.is_churned is not null

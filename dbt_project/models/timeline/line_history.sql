@@ -1,6 +1,6 @@
 {{ config(materialized='view') }}
 
-{{ history_of(ref('stg_transactions'), 'order_date', [
+{{ history_of(ref('churn', 'stg_transactions'), 'order_date', [
     'is_purchase', 'is_return', 'amount', 'order_id', 'quantity', 'product_id', 'category',
     'channel', 'discount'
-], key='customer_id') }}
+]) }}

@@ -1,11 +1,11 @@
 {{ config(materialized='view') }}
 
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
 ),
 
 cutoffs as (
-    select * from {{ ref('cutoffs') }}
+    select * from {{ ref('churn', 'cutoffs') }}
 ),
 
 -- A purchase is the customer's latest at every cutoff from its own day until the next purchase.
@@ -20,7 +20,7 @@ spans as (
             {{ days_between('purchases.next_purchase_date', 'settings.as_of') }}
             / settings.period_days
         ) as integer), 0) as latest_index
-    from {{ ref('purchase_days') }} as purchases
+    from {{ ref('churn', 'purchase_days') }} as purchases
     cross join settings
 ),
 
@@ -77,7 +77,7 @@ drawn as (
         customers.draw + known.cutoff_index * 0.618034
         - floor(customers.draw + known.cutoff_index * 0.618034) as draw
     from known
-    inner join {{ ref('stg_customers') }} as customers
+    inner join {{ ref('churn', 'stg_customers') }} as customers
         on known.customer_key = customers.customer_key
     inner join rates
         on known.cutoff_index = rates.cutoff_index and known.is_active = rates.is_active

@@ -6,8 +6,8 @@ with days as (
         cast(sum(transactions.amount) as decimal(18, 4)) as spend,
         cast(sum(transactions.discount) as decimal(18, 4)) as discount,
         cast(sum(cast(transactions.is_online as integer)) as integer) as online_lines
-    from {{ ref('stg_transactions') }} as transactions
-    inner join {{ ref('stg_customers') }} as customers
+    from {{ ref('churn', 'stg_transactions') }} as transactions
+    inner join {{ ref('churn', 'stg_customers') }} as customers
         on transactions.customer_id = customers.customer_id
     where transactions.is_purchase
     group by customers.customer_key, transactions.order_date

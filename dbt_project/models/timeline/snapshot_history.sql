@@ -4,4 +4,4 @@ select
     snapshot_id,
     cutoff_date,
     is_active
-from {{ ref('snapshots') }}
+from {{ ref('churn', 'snapshots') }}

@@ -4,9 +4,9 @@
 {%- endset %}
 
 with either_way_in as (
-    select {{ columns }} from {{ ref('order_snapshots') }}
+    select {{ columns }} from {{ ref('churn', 'order_snapshots') }}
     union all
-    select {{ columns }} from {{ ref('labelled_snapshots') }}
+    select {{ columns }} from {{ ref('churn', 'labelled_snapshots') }}
 )
 
 select
@@ -14,5 +14,5 @@ select
     customers.customer_id,
     snapshots.*
 from either_way_in as snapshots
-inner join {{ ref('stg_customers') }} as customers
+inner join {{ ref('churn', 'stg_customers') }} as customers
     on snapshots.customer_key = customers.customer_key

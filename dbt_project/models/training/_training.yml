@@ -21,26 +21,18 @@ models:
   - name: trained_features
     description: The feature catalog as it was in training. It is stored with the model.
     columns:
-      - {name: position, description: The order to show them in.}
-      - &feature {name: feature, description: The feature's column.}
-      - {name: label, description: The feature in words.}
-      - {name: is_category, description: Whether it is text.}
-      - {name: unit, description: "days, money, share or flag; null for a plain number."}
-      - {name: phrase, description: Its wording as a reason.}
-      - {name: counts_toward, description: The feature that stands for it in reasons.}
-      - {name: is_model_input, description: Whether models may use it.}
-      - {name: grows_with_time, description: Whether it rises in any shop.}
-      - {name: checksum, description: "Of its model's SQL, so that scoring notices a change."}
-
-  - name: feature_baselines
-    description: How each feature was spread on the day of training, in fifths or by level.
-    columns:
-      - *feature
-      - {name: level, description: The category's level; null for a number.}
-      - {name: above, description: The bin holds values above this.}
-      - {name: up_to, description: And up to this.}
-      - {name: share, description: The share of customers in it.}
-      - {name: sample_size, description: The customers sampled.}
+      - {name: position, data_type: integer, description: The order to show them in.}
+      - {name: feature, data_type: string, description: The feature's column.}
+      - {name: label, data_type: string, description: The feature in words.}
+      - {name: is_category, data_type: boolean, description: Whether it is text.}
+      - {name: unit, data_type: string, description: "days, money, share or flag; null for a plain number."}
+      - {name: phrase, data_type: string, description: Its wording as a reason.}
+      - {name: counts_toward, data_type: string, description: The feature that stands for it in reasons.}
+      - {name: is_model_input, data_type: boolean, description: Whether models may use it.}
+      - {name: grows_with_time, data_type: boolean, description: Whether it rises in any shop.}
+      - {name: checksum, data_type: string, description: "Of its model's SQL, so that scoring notices a change."}
+      - {name: upstream_checksum, data_type: string, description: "The same for every model, macro and var that it reads."}
+      - {name: model_name, data_type: string, description: Its feature model.}
 
   - name: campaign_exposure
     description: Sampled snapshots whose window overlaps a campaign that the customer was in.
@@ -50,7 +42,23 @@ models:
       - {name: campaign_weights, description: The customer's untreated weight in each.}
       - {name: untreated_weight, description: Their product.}
 
-  - name: model_tables
-    description: The tables that are stored with a model.
+  - name: features
+    description: Every snapshot with the columns of `snapshots` and of every feature model.
     columns:
-      - {name: table_name, description: The table.}
+      - *snapshot_id
+
+  - name: feature_catalog
+    description: Each feature's type and wording, from its YAML.
+    columns:
+      - {name: position, description: The order to show them in.}
+      - {name: feature, description: The feature's column., data_tests: [unique]}
+      - {name: label, description: The feature in words.}
+      - {name: is_category, description: Whether it is text.}
+      - {name: unit, description: "days, money, share or flag; null for a plain number."}
+      - {name: phrase, description: Its wording as a reason.}
+      - {name: counts_toward, description: The feature that stands for it in reasons.}
+      - {name: is_model_input, description: Whether models may use it.}
+      - {name: grows_with_time, description: Whether it rises in any shop.}
+      - {name: checksum, description: "Of its model's SQL, so that scoring notices a change."}
+      - {name: upstream_checksum, description: "The same for every model, macro and var that it reads."}
+      - {name: model_name, description: Its feature model.}

@@ -4,10 +4,10 @@ select
         as campaign_days,
     {{ list_of('members.untreated_weight', 'members.started_on') }} as campaign_weights,
     {{ product_of('members.untreated_weight') }} as untreated_weight
-from {{ ref('snapshots') }} as snapshots
-inner join {{ ref('campaign_outcomes') }} as members
+from {{ ref('churn', 'snapshots') }} as snapshots
+inner join {{ ref('churn', 'campaign_outcomes') }} as members
     on snapshots.customer_key = members.customer_key
-cross join {{ source('landed', 'settings') }} as settings
+cross join {{ ref('churn', 'settings') }} as settings
 where
     (snapshots.training_weight is not null or snapshots.backtest_weight is not null)
     and {{ is_touched('snapshots.cutoff_date', 'settings.window_days') }}

@@ -1,1 +1,3 @@
-select * from {{ ref('feature_catalog') }}
+select * from {{ ref('churn', 'feature_catalog') }}
+where {{ is_training() }}
+{{ or_as_stored() }}

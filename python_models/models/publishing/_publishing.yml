@@ -1,11 +1,11 @@
 models:
   - name: published
-    description: Publishes the marts, once their tests have passed.
+    description: Publishes the marts and the report.
     columns:
-      - {name: file_name, description: A file that it replaced.}
+      - &outcome {name: outcome, description: What it did.}
 
   - name: audit_checks
-    description: The audit's checks. Only `--selector audit` builds it.
+    description: The audit's checks. Empty unless the setting `audit` is true.
     columns:
       - {name: position, description: The order to show them in.}
       - {name: check_name, description: What was checked.}
@@ -13,3 +13,8 @@ models:
       - {name: difference, description: The largest difference found.}
       - {name: tolerance, description: The most that is allowed.}
       - {name: has_passed, description: Whether it is within that.}
+
+  - name: recorded
+    description: Keeps the model and the scores in the history, once the marts have passed their tests.
+    columns:
+      - *outcome

@@ -1,21 +1,16 @@
-from churn.engine import collect
-from churn.inspection.audit import audit
-from churn.learning.data import Training
-from churn.learning.training import backtested
-from churn.publishing.publish import publish_audit, require_a_build
+from churn.dbt_models import audit_checks
 
 
 def model(dbt, session):
-    require_a_build(session)
-    data = Training.read(
-        dbt.source("last_build", "training_set"),
-        dbt.source("last_build", "feature_catalog"),
-        dbt.source("landed", "settings"),
+    return audit_checks(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.config.get("meta"),
+        dbt.ref("churn", "audit_request"),
+        dbt.ref("churn", "training_set"),
+        dbt.ref("churn", "feature_catalog"),
+        dbt.ref("churn", "backtest_models"),
+        dbt.ref("churn", "predictions"),
+        dbt.ref("churn", "leaderboard"),
+        dbt.ref("churn", "published"),
     )
-    checks = audit(
-        data,
-        backtested(dbt.source("last_build", "backtest_models"), "logistic_regression"),
-        collect(dbt.source("last_build", "predictions").filter("split = 'test' and is_active")),
-        collect(dbt.source("last_build", "leaderboard")),
-    )
-    return publish_audit(session, checks)

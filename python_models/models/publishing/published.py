@@ -1,5 +1,12 @@
-from churn.publishing.publish import publish
+from churn.dbt_models import publish
 
 
 def model(dbt, session):
-    return publish(session, dbt.ref("data_dictionary"))
+    return publish(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.config.get("meta"),
+        dbt.ref("churn", "data_dictionary"),
+        dbt.ref("churn", "customer_risk"),
+        dbt.ref("churn", "recorded"),
+    )

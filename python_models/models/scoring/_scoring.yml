@@ -2,11 +2,11 @@ models:
   - name: scores
     description: The scoring model's figures for each current or labelled snapshot.
     columns:
-      - {name: snapshot_id, description: The customer at a cutoff.}
-      - {name: churn_probability, description: "The chance of no purchase within the window, or of the label."}
+      - {name: snapshot_id, description: The customer at a cutoff., data_tests: [unique]}
+      - {name: churn_probability, description: "The chance of no purchase within the window, or of the label.", data_tests: [churn.is_probability]}
       - {name: shared_error, description: How far it moves with one standard error in the forecast of the whole shop's level.}
       - {name: purchase_probability_30d, description: The chance of a purchase within 30 days.}
-      - {name: return_probability, description: "For a lapsed customer, the chance of a purchase within the window."}
+      - {name: return_probability, description: "For a lapsed customer, the chance of a purchase within the window.", data_tests: [churn.is_probability]}
       - {name: one_year_survival, description: The Cox model's chance of not lapsing within a year.}
       - {name: days_to_next_order, description: The days by which an order is as likely as not.}
       - {name: expected_purchases_window, description: Expected purchase days within the window.}
@@ -19,10 +19,3 @@ models:
       - {name: reason_1, description: "The strongest reason, from the model that made the score."}
       - {name: reason_2, description: The second reason.}
       - {name: reason_3, description: The third reason.}
-
-  - name: allocation
-    description: The run of stake ranks that gets each action.
-    columns:
-      - {name: action, description: "The action, from seeds/interventions.csv."}
-      - {name: first_rank, description: The first rank of the run.}
-      - {name: last_rank, description: The last.}

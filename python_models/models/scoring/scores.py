@@ -1,18 +1,13 @@
-from churn.engine import records
-from churn.learning.data import read_features, read_settings, require_same_features
-from churn.learning.scoring import score
-from churn.learning.survival import CoxModel
-from churn.learning.training import refitted
+from churn.dbt_models import scores
 
 
 def model(dbt, session):
-    require_same_features(dbt.ref("feature_catalog"), dbt.ref("trained_features"))
-    settings = read_settings(dbt.source("landed", "settings"))
-    (card,) = records(dbt.ref("model_card"))
-    return score(
-        dbt.ref("features"),
-        refitted(dbt.ref("scoring_models"), (settings.as_of - card["trained_on"]).days),
-        CoxModel.read(dbt.ref("survival_model")),
-        read_features(dbt.ref("feature_catalog")),
-        settings,
+    return scores(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "features"),
+        dbt.ref("churn", "feature_catalog"),
+        dbt.ref("churn", "trained_features"),
+        dbt.ref("churn", "scoring_models"),
+        dbt.ref("churn", "survival_model"),
     )

@@ -1,13 +1,12 @@
-from churn.learning.data import Training
-from churn.learning.training import refit
+from churn.dbt_models import train_or_load
 
 
 def model(dbt, session):
-    data = Training.read(
-        dbt.ref("training_set"),
-        dbt.ref("feature_catalog"),
-        dbt.source("landed", "settings"),
-        dbt.ref("period_outcomes"),
-        dbt.ref("shop_days"),
+    return train_or_load(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "training_set"),
+        dbt.ref("churn", "feature_catalog"),
+        dbt.ref("churn", "period_outcomes"),
+        dbt.ref("churn", "shop_days"),
     )
-    return refit(data, dbt.ref("backtest_models"))

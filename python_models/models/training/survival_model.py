@@ -1,9 +1,10 @@
-from churn.learning.data import Training
-from churn.learning.survival import fit_survival
+from churn.dbt_models import survival_model
 
 
 def model(dbt, session):
-    data = Training.read(
-        dbt.ref("training_set"), dbt.ref("feature_catalog"), dbt.source("landed", "settings")
+    return survival_model(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "training_set"),
+        dbt.ref("churn", "feature_catalog"),
     )
-    return fit_survival(data)

@@ -5,7 +5,7 @@ select
     churners_flagged / all_churners as recall,
     stayers_flagged / all_stayers as false_positive_rate,
     churners_flagged / (churners_flagged + stayers_flagged) as precision
-from {{ ref('score_steps') }}
+from {{ ref('churn', 'score_steps') }}
 where
     model_name != 'lapsed'
     -- A point wherever another hundredth of the customers has been flagged.
@@ -15,3 +15,4 @@ where
         * (churners_flagged + stayers_flagged - churners - stayers)
         / (all_churners + all_stayers)
     )
+{{ or_as_stored() }}

@@ -6,7 +6,7 @@ with ranked as (
         ntile(10)
             over (partition by model_name order by probability desc, snapshot_id asc)
             as decile
-    from {{ ref('predictions') }}
+    from {{ ref('churn', 'predictions') }}
     where split = 'test' and is_active
 )
 
@@ -22,3 +22,4 @@ select
 from ranked
 group by model_name, decile
 window whole as (partition by model_name)
+{{ or_as_stored() }}

@@ -1,5 +1,5 @@
 with outcomes as (
-    select * from {{ ref('training_set') }}
+    select * from {{ ref('churn', 'training_set') }}
     where is_active and split is not null and coalesce(untreated_weight, 1) > 0
 ),
 
@@ -34,5 +34,6 @@ select
     levels.customers,
     levels.churn_rate
 from levels
-inner join {{ ref('feature_catalog') }} as catalog on levels.feature = catalog.feature
+inner join {{ ref('churn', 'feature_catalog') }} as catalog on levels.feature = catalog.feature
 where levels.siblings > 1
+{{ or_as_stored() }}

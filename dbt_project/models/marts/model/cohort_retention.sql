@@ -3,7 +3,8 @@ with purchases as (
         customer_key,
         cast(date_trunc('quarter', purchase_date) as date) as quarter_start,
         {{ add_days('purchase_date', '-days_since_previous') }} as previous_date
-    from {{ ref('purchase_days') }}
+    from {{ ref('churn', 'purchase_days') }}
+    where {{ is_training() }}
 ),
 
 -- A customer's first purchase in a quarter stands for them there.
@@ -28,7 +29,7 @@ quarters as (
         {{ each_integer(0, 'cast(' ~ age ~ ' / 89 as integer)') }}
             as quarters_later
     from buyers as cohorts
-    cross join {{ source('landed', 'settings') }} as settings
+    cross join {{ ref('churn', 'settings') }} as settings
     where cohorts.cohort = cohorts.quarter_start
 )
 
@@ -46,3 +47,4 @@ left join buyers
 where
     quarters.cohort + 3 * (quarters.quarters_later + 1) * interval '1' month
     <= {{ add_days('quarters.as_of', 1) }}
+{{ or_as_stored() }}

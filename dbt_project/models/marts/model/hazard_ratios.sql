@@ -1,5 +1,5 @@
 with listed as (
-    select {{ each_item(ratio='ratios') }} from {{ ref('survival_model') }}
+    select {{ each_item(ratio='ratios') }} from {{ ref('churn', 'survival_model') }}
 ),
 
 ratios as (
@@ -19,4 +19,4 @@ select
     -- Many covariates are checked at once, so the usual 5% is shared among them.
     ratios.proportionality_p_value >= 0.05 / count(*) over () as is_proportional
 from ratios
-inner join {{ ref('feature_catalog') }} as catalog on ratios.feature = catalog.feature
+inner join {{ ref('churn', 'feature_catalog') }} as catalog on ratios.feature = catalog.feature

@@ -1,8 +1,19 @@
-with calibration as (
+with models as (
+    select
+        model_name,
+        skipped_reason,
+        training_rows,
+        model_name = (
+            select max(scoring.model_name) from {{ ref('churn', 'scoring_models') }} as scoring
+        ) as is_scoring_model
+    from {{ ref('churn', 'backtest_models') }}
+),
+
+calibration as (
     select
         model_name,
         avg(abs(predicted_churn_rate - actual_churn_rate)) as calibration_error
-    from {{ ref('backtest_deciles') }}
+    from {{ ref('churn', 'backtest_deciles') }}
     group by model_name
 )
 
@@ -42,6 +53,7 @@ select
     metrics.precision,
     metrics.recall,
     metrics.f1
-from {{ ref('backtest_models') }} as models
-left join {{ ref('model_metrics') }} as metrics on models.model_name = metrics.model_name
+from models
+left join {{ ref('churn', 'model_metrics') }} as metrics on models.model_name = metrics.model_name
 left join calibration on models.model_name = calibration.model_name
+{{ or_as_stored() }}

@@ -1,3 +1,5 @@
+-- depends_on: {{ source('churn_history', 'models') }}
+
 select
     settings.as_of as trained_on,
     settings.first_day,
@@ -5,11 +7,11 @@ select
     leaderboard.model_name,
     (
         select {{ joined('catalog.feature', ', ', 'catalog.position') }}
-        from {{ ref('trained_features') }} as catalog
+        from {{ ref('churn', 'trained_features') }} as catalog
         where catalog.is_model_input
     ) as features,
     (
-        select max(cutoffs.cutoff_date) from {{ ref('cutoffs') }} as cutoffs
+        select max(cutoffs.cutoff_date) from {{ ref('churn', 'cutoffs') }} as cutoffs
         where cutoffs.is_backtest
     ) as backtest_date,
     leaderboard.roc_auc,
@@ -17,6 +19,7 @@ select
     leaderboard.predicted_churn_rate,
     leaderboard.actual_churn_rate,
     settings.all_settings
-from {{ source('landed', 'settings') }} as settings
-cross join {{ ref('leaderboard') }} as leaderboard
-where leaderboard.is_scoring_model
+from {{ ref('churn', 'settings') }} as settings
+cross join {{ ref('churn', 'leaderboard') }} as leaderboard
+where leaderboard.is_scoring_model and not settings.is_scoring
+{{ or_as_stored() }}

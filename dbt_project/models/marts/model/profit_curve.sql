@@ -14,7 +14,7 @@ curve as (
         round(sum(if(
             contacts.churn_probability > thresholds.threshold, contacts.weight * contacts.profit, 0
         )), 4) as profit
-    from {{ ref('backtest_contacts') }} as contacts
+    from {{ ref('churn', 'backtest_contacts') }} as contacts
     cross join thresholds
     group by contacts.split, thresholds.threshold
 )
@@ -25,3 +25,4 @@ select
     threshold = first_value(threshold) over (order by split = 'test', profit desc, threshold desc)
         as is_best
 from curve
+{{ or_as_stored() }}

@@ -4,10 +4,10 @@ with contacts as (
         row_number() over (order by recency_days desc, snapshot_id asc) as silence_rank,
         count(case when expected_profit > 0 then 1 end) over () as worth_contacting,
         (
-            select max(curve.threshold) from {{ ref('profit_curve') }} as curve
+            select max(curve.threshold) from {{ ref('churn', 'profit_curve') }} as curve
             where curve.is_best
         ) as best_threshold
-    from {{ ref('backtest_contacts') }}
+    from {{ ref('churn', 'backtest_contacts') }}
     where split = 'test'
 ),
 
@@ -45,3 +45,4 @@ select
 from choices
 where is_contacted is not null
 group by position, strategy, action, threshold
+{{ or_as_stored() }}

@@ -6,5 +6,6 @@ select
     1 - actual_churn_rate as actual_return_rate,
     roc_auc,
     brier
-from {{ ref('model_metrics') }}
+from {{ ref('churn', 'model_metrics') }}
 where model_name = 'lapsed'
+{{ or_as_stored() }}

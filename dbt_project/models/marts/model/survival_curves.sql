@@ -4,9 +4,9 @@ with exits as (
         outcomes.duration,
         count(*) as leaving,
         count(case when outcomes.has_lapsed then 1 end) as lapsing
-    from {{ ref('backtest_scores') }} as scores
-    inner join {{ ref('training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
-    inner join {{ ref('tiers') }} as tiers on {{ is_in_tier('scores.churn_probability') }}
+    from {{ ref('churn', 'backtest_scores') }} as scores
+    inner join {{ ref('churn', 'training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    inner join {{ ref('churn', 'tiers') }} as tiers on {{ is_in_tier('scores.churn_probability') }}
     where outcomes.split = 'test' and outcomes.duration >= 0
     group by tiers.risk_tier, outcomes.duration
 ),
@@ -28,3 +28,4 @@ select
         partition by risk_tier order by duration
     )), 12) as survival
 from followed
+{{ or_as_stored() }}

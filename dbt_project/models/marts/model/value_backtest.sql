@@ -1,5 +1,5 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
 ),
 
 -- What each customer did in the window before the cutoff.
@@ -8,12 +8,12 @@ repeated as (
         history.snapshot_id,
         count(*) as purchases,
         sum(history.spend) as revenue
-    from {{ ref('purchase_history') }} as history
+    from {{ ref('churn', 'purchase_history') }} as history
     cross join settings
     where
         history.days_ago < settings.window_days
         and history.snapshot_id in (
-            select scores.snapshot_id from {{ ref('backtest_scores') }} as scores
+            select scores.snapshot_id from {{ ref('churn', 'backtest_scores') }} as scores
         )
     group by history.snapshot_id
 ),
@@ -31,8 +31,8 @@ forecasts as (
         outcomes.backtest_weight as weight,
         cast({{ forecast }} as double) as forecast,
         cast(outcomes.{{ measure }}_in_window as double) as actual
-    from {{ ref('backtest_scores') }} as scores
-    inner join {{ ref('training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    from {{ ref('churn', 'backtest_scores') }} as scores
+    inner join {{ ref('churn', 'training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
     inner join repeated on scores.snapshot_id = repeated.snapshot_id
     {{ 'union all' if not (loop.last and measure == 'revenue') }}
     {%- endfor %}
@@ -48,3 +48,4 @@ select
 from forecasts
 where forecast is not null
 group by measure, method
+{{ or_as_stored() }}

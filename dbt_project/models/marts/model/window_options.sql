@@ -1,5 +1,6 @@
 with settings as (
-    select * from {{ source('landed', 'settings') }}
+    select * from {{ ref('churn', 'settings') }}
+    where not is_scoring
 ),
 
 lengths as (
@@ -26,7 +27,7 @@ silences as (
         {{ days_between('purchases.purchase_date', 'settings.as_of') }} as age,
         {{ days_between('purchases.purchase_date', 'purchases.next_purchase_date') }} as gap,
         count(*) as silences
-    from {{ ref('purchase_days') }} as purchases
+    from {{ ref('churn', 'purchase_days') }} as purchases
     cross join settings
     group by age, gap
 ),
@@ -35,7 +36,7 @@ repeat_revenue as (
     select
         purchases.days_since_previous as gap,
         cast(sum(coalesce(purchases.spend, 1)) as double) as revenue
-    from {{ ref('purchase_days') }} as purchases
+    from {{ ref('churn', 'purchase_days') }} as purchases
     cross join settings
     where
         purchases.days_since_previous is not null
@@ -68,3 +69,4 @@ left join silences
 left join late on options.silent_days = late.silent_days
 where options.follow_up_days >= 15
 group by options.silent_days, options.follow_up_days
+{{ or_as_stored() }}

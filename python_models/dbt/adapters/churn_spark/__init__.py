@@ -2,6 +2,7 @@
 Databricks. dbt finds an adapter by this package's name.
 """
 
+import threading
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,11 +15,14 @@ from dbt.adapters import spark
 from dbt.adapters.base import AdapterPlugin, PythonJobHelper
 from dbt.adapters.contracts.connection import Connection, ConnectionState
 from dbt.adapters.spark import session as spark_session
+from dbt_common.exceptions import DbtRuntimeError
 from pyspark.sql import SparkSession
 
-from churn import dbt_bridge
-from churn.spark import engine, landing, publishing  # noqa: F401  # they register themselves
-from churn.spark.session import SparkFolder
+from churn.errors import ChurnError
+from churn.folder import Folder
+from churn.warehouse.on_spark import save, translated
+from churn.warehouse.spark_session import Cluster
+from churn.warehouse.sql import literal
 
 TYPE = "churn_spark"
 
@@ -33,14 +37,13 @@ class Credentials(spark.SparkCredentials):
 
     def __post_init__(self) -> None:
         self.published_schema = self.published_schema or str(self.schema)
-        folder = self.folder(Path(self.out))
-        self.schema, self.landed_schema = folder.schema_of("work"), folder.schema_of("landed")
+        self.schema, self.landed_schema = map(self.cluster.schema_of, ("work", "landed"))
         super().__post_init__()
 
-    def folder(self, root: Path) -> SparkFolder:
-        return SparkFolder(
-            root.resolve(), str(self.host), self.published_schema, self.server_side_parameters
-        )
+    @property
+    def cluster(self) -> Cluster:
+        folder = Folder(Path(self.out).resolve(), "spark")
+        return Cluster(folder, str(self.host), self.published_schema, self.server_side_parameters)
 
     @property
     def type(self) -> str:
@@ -55,18 +58,22 @@ class Handle(spark_session.SessionConnectionWrapper):
     def _fix_binding(cls, value: Any) -> str | float:
         """dbt-spark would load a seed's empty cell as 'None', and its apostrophe as SQL."""
         if isinstance(value, str):
-            return engine.text_literal(SparkSession.builder.getOrCreate(), value)
+            return translated(literal(value))
         return "null" if value is None else super()._fix_binding(value)
 
 
 class Connections(spark.SparkConnectionManager):
     TYPE = TYPE
+    _starting = threading.Lock()
 
     @classmethod
     def open(cls, connection: Connection) -> Connection:
         credentials: Any = connection.credentials
-        folder = credentials.folder(Path(credentials.out))
-        dbt_bridge.prepared(folder)
+        try:
+            with cls._starting:
+                credentials.cluster.session()
+        except ChurnError as error:
+            raise DbtRuntimeError(f"ChurnError: {error}") from None
         connection.handle = Handle(spark_session.Connection())
         connection.state = ConnectionState.OPEN
         return connection
@@ -77,7 +84,7 @@ class InThisSession(PythonJobHelper):
         self.path = parsed_model["original_file_path"]
 
     def submit(self, compiled_code: str) -> None:
-        names = {"spark": SparkSession.builder.getOrCreate(), "save": engine.save}
+        names = {"spark": SparkSession.builder.getOrCreate(), "save": save}
         exec(compile(compiled_code, self.path, "exec"), names)
 
 

@@ -1,21 +1,12 @@
 # dbt enforces contracts on SQL models only.
 models:
-  - name: feature_importance
-    description: Permutation importance on the backtest. Features that count toward another are shuffled with it.
-    config: {contract: {enforced: false}, meta: {order_by: brier_increase desc}}
-    columns:
-      - &feature {name: feature, data_type: string, description: The feature's column.}
-      - &label {name: label, data_type: string, description: The feature in words.}
-      - {name: brier_increase, data_type: double, description: How much worse the Brier score gets.}
-      - &standard_error {name: standard_error, data_type: double, description: Its standard error.}
-
   - name: partial_dependence
     description: The mean probability when everyone is given one value of a leading feature.
-    config: {contract: {enforced: false}, meta: {order_by: "importance_rank, value, level"}}
+    config: {contract: {enforced: false}, meta: {order_by: 'importance_rank, value, level'}}
     columns:
-      - *feature
-      - *label
-      - {name: importance_rank, data_type: integer, description: "1 for the most important feature."}
+      - &feature {name: feature, data_type: string, description: The feature's column.}
+      - {name: label, data_type: string, description: The feature in words.}
+      - {name: importance_rank, data_type: integer, description: 1 for the most important feature.}
       - {name: value, data_type: double, description: The value; null for a category.}
       - &level {name: level, data_type: string, description: The category's level; null for a number.}
       - {name: churn_probability, data_type: double, description: The mean churn probability.}
@@ -39,13 +30,13 @@ models:
     description: A decision tree's score at each depth.
     config: {contract: {enforced: false}, meta: {order_by: depth}}
     columns:
-      - {name: depth, data_type: integer, description: "1 to 12."}
+      - {name: depth, data_type: integer, description: 1 to 12.}
       - {name: training_auc, data_type: double, description: ROC-AUC on its training rows.}
       - {name: test_auc, data_type: double, description: ROC-AUC on the test customers.}
 
   - name: logistic_coefficients
     description: The logistic model, a term a row. For an order log it is the backtest's fit.
-    config: {contract: {enforced: false}, meta: {order_by: "fold nulls first, feature nulls first, kind, level"}}
+    config: {contract: {enforced: false}, meta: {order_by: 'fold nulls first, feature nulls first, kind, level'}}
     columns:
       - {name: fold, data_type: integer, description: The fold that the fit left out; null for the main fit.}
       - {name: kind, data_type: string, description: "intercept, number, missing or level."}
@@ -64,6 +55,6 @@ models:
     columns:
       - {name: penalty, data_type: double, description: λ.}
       - {name: log_loss, data_type: double, description: The mean held-out log loss over five folds.}
-      - *standard_error
+      - {name: standard_error, data_type: double, description: Its standard error.}
       - {name: is_chosen, data_type: boolean, description: Whether it has the lowest.}
       - {name: is_one_standard_error_choice, data_type: boolean, description: The largest λ within one standard error of the lowest.}

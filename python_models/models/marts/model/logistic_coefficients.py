@@ -1,11 +1,11 @@
-from churn.inspection.coefficients import logistic_fits, term_table
-from churn.learning.data import read_features
-from churn.learning.training import backtested, refitted
+from churn.dbt_models import logistic_coefficients
 
 
 def model(dbt, session):
-    fits = logistic_fits(
-        refitted(dbt.ref("scoring_models")),
-        backtested(dbt.ref("backtest_models"), "logistic_regression"),
+    return logistic_coefficients(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "feature_catalog"),
+        dbt.ref("churn", "backtest_models"),
+        dbt.ref("churn", "scoring_models"),
     )
-    return term_table(fits, read_features(dbt.ref("feature_catalog")))

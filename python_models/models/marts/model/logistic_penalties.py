@@ -1,6 +1,7 @@
-from churn.inspection.coefficients import penalty_table
-from churn.learning.training import backtested
+from churn.dbt_models import logistic_penalties
 
 
 def model(dbt, session):
-    return penalty_table(backtested(dbt.ref("backtest_models"), "logistic_regression"))
+    return logistic_penalties(
+        session, dbt.ref("churn", "settings"), dbt.ref("churn", "backtest_models")
+    )

@@ -1,11 +1,13 @@
-from churn.inspection.drivers import partial_dependence
-from churn.learning.data import Training
-from churn.learning.training import backtested
+from churn.dbt_models import partial_dependence
 
 
 def model(dbt, session):
-    test = dbt.ref("training_set").filter("split = 'test'")
-    data = Training.read(test, dbt.ref("feature_catalog"), dbt.source("landed", "settings"))
     return partial_dependence(
-        data, backtested(dbt.ref("backtest_models")), dbt.ref("feature_importance")
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "training_set"),
+        dbt.ref("churn", "feature_catalog"),
+        dbt.ref("churn", "backtest_models"),
+        dbt.ref("churn", "scoring_models"),
+        dbt.ref("churn", "feature_importance"),
     )

@@ -1,9 +1,10 @@
-from churn.inspection.rules import tree_nodes
-from churn.learning.data import Training
+from churn.dbt_models import tree_rules
 
 
 def model(dbt, session):
-    data = Training.read(
-        dbt.ref("training_set"), dbt.ref("feature_catalog"), dbt.source("landed", "settings")
+    return tree_rules(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "training_set"),
+        dbt.ref("churn", "feature_catalog"),
     )
-    return tree_nodes(data)

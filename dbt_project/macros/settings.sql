@@ -1,0 +1,61 @@
+{# dbt cannot list a project's vars. These are the ones that Python reads. #}
+{% macro setting_names() %}
+    {{ return([
+        'transactions', 'customers', 'events', 'id_map', 'fixed_attributes', 'demo_customers',
+        'table', 'columns', 'date_order', 'decimal_mark', 'encoding', 'currency_rates',
+        'max_unreadable_share', 'statuses', 'row_types', 'discount_unit', 'repeated_rows',
+        'join_by_email', 'not_customers', 'imported_days', 'as_of', 'label', 'churned_value',
+        'duration', 'snapshot_date', 'seed', 'window_days', 'horizons', 'train', 'allow_subset',
+        'is_replayed', 'real_customers', 'ordinary_days', 'allow_fewer_customers',
+        'excluded_features', 'trust_backtest', 'tier_scheme', 'margin_rate', 'customer_value',
+        'budget', 'contact_cost', 'save_rate', 'class_weights', 'max_cutoffs', 'training_rows',
+        'backtest_rows', 'challenger_rows', 'survival_rows', 'hazard', 'xgboost', 'forest', 'tree',
+        'memory_limit',
+    ]) }}
+{% endmacro %}
+
+{# The vars of this command, as typed: var() would take `{{` in a file's name for Jinja. #}
+{% macro command_settings() %}
+    {% set typed = invocation_args_dict.get('vars') or {} %}
+    {% set of_selector = {'score': {'train': false}, 'audit': {'audit': true}} %}
+    {% set given = of_selector.get(invocation_args_dict.get('selector'), {}) %}
+    {% for name, value in typed.items() %}
+        {% do given.update(value if name == 'churn' and value is mapping else {name: value}) %}
+    {% endfor %}
+    {{ return(given) }}
+{% endmacro %}
+
+{# The vars of dbt_project.yml, less those that the command hides. #}
+{% macro project_settings() %}
+    {% set hidden, values = churn.command_settings(), {} %}
+    {% for name in churn.setting_names() if name not in hidden %}
+        {% do values.update({name: var(name, none)}) %}
+    {% endfor %}
+    {{ return(values) }}
+{% endmacro %}
+
+{# Models read their settings from `landing`. A build that leaves it out must not ignore an edit. #}
+{% macro require_current_settings() %}
+    {% set readers = [] %}
+    {% for id in (selected_resources if execute else []) if id.startswith('model.churn.') %}
+        {% do readers.append(id) if not id.startswith('model.churn.given_') %}
+    {% endfor %}
+    {% if readers and 'model.churn.given_settings' not in selected_resources %}
+        {% set node = graph.nodes['model.churn.given_settings' if 'model.churn.landing' in readers else 'model.churn.landing'] %}
+        {% set built = api.Relation.create(node.database, node.schema, node.alias) %}
+        {% for (text,) in churn.rows_if_built(built, 'select vars from ' ~ built) %}
+            {% set used, changed = fromyaml(text), [] %}
+            {% for name, value in churn.project_settings().items() %}
+                {% do changed.append(name) if value != used.project.get(name, value) %}
+            {% endfor %}
+            {% for name, value in churn.command_settings().items() if name in churn.setting_names() %}
+                {% set in_use = used.get('settings', used.project).get(name) %}
+                {% do changed.append(name) if value not in (used.command.get(name, in_use), in_use) %}
+            {% endfor %}
+            {% if changed %}
+                {{ churn.refuse('Setting `' ~ changed[0] ~ '` has changed, and the selected models '
+                    ~ 'would still use its old value. Select `given_settings+`, or everything.') }}
+            {% endif %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}

@@ -1,3 +1,0 @@
-{{ config(materialized='view') }}
-
-{{ features_of(ref('snapshots')) }}

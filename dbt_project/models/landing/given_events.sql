@@ -1,0 +1,3 @@
+{{ config(materialized='view', enabled=var('events_table', none) is not none) }}
+
+select * from {{ var('events_table', none) }}

@@ -1,0 +1,18 @@
+{% set tables = {} %}
+{% for role in ('transactions', 'customers', 'events') if var(role ~ '_table', none) %}
+{% do tables.update({role: {
+    'name': var(role ~ '_table').replace('"', '').split('.', 1)[-1],
+    'relation': ref('churn', 'given_' ~ role).render()
+}}) %}
+{% endfor %}
+{% set said = {'project': project_settings(), 'command': command_settings(), 'tables': tables} %}
+
+select
+    {{ quoted(toyaml(said)) }} as vars,
+    {{ quoted(invocation_args_dict.get('project_dir', '.')) }} as project_dir,
+    {{ is_in_host() }} as is_host,
+    {{ quoted(target.name) }} as target,
+    -- dbt does not apply --empty to a Python model's inputs.
+    {{ invocation_args_dict.get('empty') is true }} as is_empty,
+    {{ quoted(source('churn_landed', 'transactions').without_identifier().render()) }}
+        as landed_schema

@@ -1,0 +1,92 @@
+models:
+  - name: tier_moves
+    description: The customers whose tier differs from the run before.
+    columns:
+      - &customer_id {name: customer_id, data_type: string, description: The id as given; an email is in lower case.}
+      - &as_of {name: as_of, data_type: date, description: The day scored on.}
+      - &previous_tier {name: previous_tier, data_type: string, description: "At a change, the tier before; null for a new customer."}
+      - &risk_tier {name: risk_tier, data_type: string, description: "The tier, from seeds/risk_tiers.csv."}
+      - &churn_probability {name: churn_probability, data_type: double, description: "The chance of no purchase within the window, or of the label."}
+      - {name: is_newly_high, data_type: boolean, description: Whether they have just entered the riskiest tier.}
+
+  - name: feature_drift
+    description: How far each feature, and the score, has moved since training.
+    config: {meta: {order_by: stability_index desc}}
+    columns:
+      - {name: feature, data_type: string, description: The feature's column.}
+      - {name: label, data_type: string, description: The feature in words.}
+      - {name: stability_index, data_type: double, description: "The population stability index, over fifths."}
+      - {name: has_drifted, data_type: boolean, description: "Above 0.25 and chance, for a feature that stands for itself and does not grow with time."}
+
+  - name: model_health
+    description: One row that says whether to retrain.
+    columns:
+      - *as_of
+      - &trained_on {name: trained_on, data_type: date, description: The as-of that the model was trained on.}
+      - {name: verdict, data_type: string, description: fine or retrain.}
+      - {name: reason, data_type: string, description: Why.}
+
+  - name: campaign_results
+    description: Each campaign and action against its control group, by assignment.
+    config: {meta: {order_by: 'started_on desc, campaign, action'}}
+    columns:
+      - {name: campaign, data_type: string, description: The campaign's name.}
+      - &action {name: action, data_type: string, description: "The action, from seeds/interventions.csv."}
+      - {name: started_on, data_type: date, description: The as-of of the list that it froze.}
+      - {name: ends_on, data_type: date, description: The last day of its window.}
+      - {name: verdict, data_type: string, description: "open, kept customers, no effect shown, lost customers or not measurable."}
+      - {name: contacted, data_type: bigint, description: The customers assigned to be contacted.}
+      - {name: control, data_type: bigint, description: The customers held out.}
+      - {name: contacted_retention, data_type: double, description: The share of those assigned to contact who bought during the campaign.}
+      - {name: control_retention, data_type: double, description: The share of those held out who did.}
+      - {name: retention_gain, data_type: double, description: The difference in retention.}
+      - {name: retention_gain_low, data_type: double, description: The lower end of its 95% interval.}
+      - {name: retention_gain_high, data_type: double, description: The upper end.}
+      - {name: revenue_gain, data_type: double, description: The difference in revenue per customer during the campaign.}
+      - {name: revenue_gain_low, data_type: double, description: The lower end of its 95% interval.}
+      - {name: revenue_gain_high, data_type: double, description: The upper end.}
+      - {name: profit, data_type: double, description: "The value of the extra customers retained, less the cost."}
+      - {name: profit_low, data_type: double, description: The lower end of its 95% interval.}
+      - {name: profit_high, data_type: double, description: The upper end.}
+      - {name: save_rate, data_type: double, description: The share of the control group's churn that contact removed.}
+      - &save_rate_low {name: save_rate_low, data_type: double, description: The lower end of its 95% interval.}
+      - &save_rate_high {name: save_rate_high, data_type: double, description: The upper end.}
+
+  - name: save_rates
+    description: Each action's assumed and measured save rate, and the one in use.
+    config: {meta: {order_by: action}}
+    columns:
+      - *action
+      - {name: assumed_save_rate, data_type: double, description: From seeds/interventions.csv.}
+      - {name: customers_measured, data_type: bigint, description: The members of its closed campaigns.}
+      - {name: measured_save_rate, data_type: double, description: Over all of them.}
+      - *save_rate_low
+      - *save_rate_high
+      - {name: is_measured, data_type: boolean, description: "Whether the save rate is measured: its interval is above 0 and within 20 points, or rules out the assumed one."}
+      - {name: save_rate, data_type: double, description: The one in use. A measured rate whose interval reaches 0 counts as 0.}
+
+  - name: run_history
+    description: Every run up to the as-of.
+    config: {meta: {order_by: as_of}}
+    columns:
+      - *as_of
+      - *trained_on
+      - &is_replayed {name: is_replayed, data_type: boolean, description: Whether `churn backfill` made it afterwards.}
+      - {name: is_generated, data_type: boolean, description: Whether the shop is generated.}
+      - {name: is_labelled, data_type: boolean, description: Whether the input was a labelled table.}
+      - {name: window_days, data_type: integer, description: The silent days that count as churn.}
+      - {name: customers, data_type: bigint, description: The number of customers.}
+      - {name: active_customers, data_type: bigint, description: Those with a churn probability.}
+      - {name: expected_churners, data_type: double, description: The sum of the churn probabilities.}
+      - {name: all_settings, data_type: string, description: "Every setting, as JSON."}
+
+  - name: customer_risk_history
+    description: Each customer's risk at each month's first run while active, and at each change of tier.
+    columns:
+      - *customer_id
+      - *as_of
+      - *churn_probability
+      - *risk_tier
+      - *previous_tier
+      - {name: is_tier_change, data_type: boolean, description: Whether the tier differs from the run before.}
+      - *is_replayed

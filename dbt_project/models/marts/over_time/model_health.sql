@@ -1,0 +1,76 @@
+with card as (
+    select * from {{ ref('churn', 'model_card') }}
+),
+
+with_newest as (
+    select
+        record.*,
+        max(record.as_of) over (partition by record.within_days) as newest,
+        card.roc_auc as backtest_auc,
+        record.within_days = card.window_days as is_whole_window,
+        sqrt(record.predicted_rate * (1 - record.predicted_rate) / record.effective_customers)
+            as noise
+    from {{ ref('churn', 'track_record') }} as record
+    inner join card on record.trained_on = card.trained_on
+    where record.risk_tier is null
+),
+
+-- The newest reading of this model, at each horizon.
+readings as (
+    select * from with_newest
+    where as_of = newest
+),
+
+findings as (
+    select
+        within_days as position,
+        -- A fresh model misses the rate by 3 points on average, so this allows 2.5 times that.
+        abs(predicted_rate - actual_rate) > 0.075 + 2 * noise as is_alarm,
+        concat(
+            'Of the customers scored on ', as_of, ', ',
+            cast(round(100 * predicted_rate) as integer),
+            '% were expected to stay away for ', within_days, ' days, and ',
+            cast(round(100 * actual_rate) as integer), '% did.'
+        ) as finding
+    from readings
+    union all
+    select
+        1000 as position,
+        backtest_auc - roc_auc > 0.05 + 4 * noise as is_alarm,
+        concat(
+            'Their AUC was ',
+            round(roc_auc, 2),
+            ', against ',
+            round(backtest_auc, 2),
+            ' in the backtest.'
+        )
+            as finding
+    from readings
+    where is_whole_window and roc_auc + backtest_auc is not null
+    union all
+    select
+        2000 as position,
+        count(*) > 0 as is_alarm,
+        coalesce(
+            'Drifted since training: '
+            || {{ joined('label', '; ', 'stability_index desc, label asc') }}
+            || '.',
+            'No feature has drifted since training.'
+        ) as finding
+    from {{ ref('churn', 'feature_drift') }}
+    where has_drifted
+)
+
+select
+    settings.as_of,
+    card.trained_on,
+    if(bool_or(findings.is_alarm), 'retrain', 'fine') as verdict,
+    coalesce(
+        {{ joined('if(findings.is_alarm, findings.finding, null)', ' ', 'findings.position') }},
+        case when settings.as_of = card.trained_on then 'The model was trained on this day.' end,
+        {{ joined('findings.finding', ' ', 'findings.position') }}
+    ) as reason
+from findings
+cross join card
+cross join {{ ref('churn', 'settings') }} as settings
+group by settings.as_of, card.trained_on

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+select * {{ but('cost', 'capacity') }} from {{ ref('churn', 'actions') }}

@@ -1,0 +1,1 @@
+select {{ command_settings().get('audit', var('audit', false)) is true }} as is_requested

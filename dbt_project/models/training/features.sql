@@ -1,0 +1,5 @@
+{{ config(materialized='view') }}
+
+{% do require_only_histories() %}
+
+{{ features_of(ref('churn', 'snapshots')) }}

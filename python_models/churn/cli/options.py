@@ -1,0 +1,117 @@
+"""The options that commands share, and how they become settings."""
+
+import functools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from churn.errors import ChurnError
+from churn.folder import Folder
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def _all_of(*decorators: Decorator) -> Decorator:
+    def apply(command: Callable[..., None]) -> Callable[..., None]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _folder(path: str | None, target: str | None, *, builds: bool) -> Folder:
+    from churn.cli import project
+
+    if not (path or builds) and (hosts := project.host_results(target)):
+        return Folder(hosts.resolve())
+    if target not in (None, "duckdb", "spark"):
+        raise ChurnError(f"There are no results of a target `{target}`. Use duckdb or spark.")
+    default = (project.enclosing() or Path.cwd()) / "warehouse" / ("spark" * (target == "spark"))
+    root = (Path(path).expanduser() if path else default).resolve()
+    return Folder(root, target or Folder(root).used_engine or "duckdb")
+
+
+def out(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command its `folder`."""
+
+    @click.option("--out", metavar="DIR", help="The results' folder. [default: warehouse]")
+    @click.option(
+        "--target",
+        metavar="NAME",
+        help="duckdb or spark; in a host project, one of its targets. [default: the folder's]",
+    )
+    @functools.wraps(command)
+    def with_folder(out: str | None, target: str | None, **given: Any) -> None:
+        command(folder=_folder(out, target, builds="assigned" in given), **given)
+
+    return with_folder
+
+
+settings = _all_of(
+    click.option(
+        "--as-of", metavar="DAY", help="The day to score on. [default: the last of ordinary trade]"
+    ),
+    click.option(
+        "--set",
+        "assigned",
+        metavar="NAME=VALUE",
+        multiple=True,
+        help="Any setting, such as window_days=90.",
+    ),
+)
+reading = _all_of(
+    click.option(
+        "--column",
+        "columns",
+        metavar="ROLE=HEADER",
+        multiple=True,
+        help="Such as customer_id=Kundennummer.",
+    ),
+    click.option("--customers", metavar="FILE", multiple=True, help="Customer attributes."),
+    click.option(
+        "--events",
+        metavar="FILE",
+        multiple=True,
+        help="Emails, sessions, carts, support and points.",
+    ),
+    click.option(
+        "--table", metavar="NAME", help="The table of a DuckDB file, or the sheet of a workbook."
+    ),
+    click.option("--label", metavar="HEADER", help="For one row per customer: who churned."),
+    click.option("--duration", metavar="HEADER", help="With --label: how long they stayed."),
+    click.option("--snapshot-date", metavar="HEADER", help="With --label: the date of each row."),
+)
+
+
+def _pairs(option: str, texts: Iterable[str], example: str) -> Iterable[tuple[str, str]]:
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise ChurnError(f"{option} {text} has no `=`. Write it as {option} {example}.")
+        yield name.strip(), value.strip()
+
+
+def given_settings(
+    assigned: Iterable[str] = (), columns: Iterable[str] = (), **named: Any
+) -> dict[str, Any]:
+    """A value of --set is YAML, as in dbt_project.yml; `xgboost.depth=8` sets part of a group."""
+    import yaml
+
+    from churn.settings import layered
+
+    layers: list[dict[str, Any]] = []
+    for name, text in _pairs("--set", assigned, "window_days=90"):
+        try:
+            value = text if text == "," else yaml.safe_load(text)
+        except (yaml.YAMLError, ValueError):
+            raise ChurnError(f"--set {name}: cannot read '{text}'. Write it as in YAML.") from None
+        group, _, part = name.partition(".")
+        layers.append({group: {part: value} if part else value})
+    if roles := {
+        role: header or None for role, header in _pairs("--column", columns, "amount=Total")
+    }:
+        layers.append({"columns": roles})
+    return layered(*layers, {name: value for name, value in named.items() if value})

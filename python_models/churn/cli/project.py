@@ -1,0 +1,71 @@
+"""Finds the dbt project to run, and copies it for analysts to edit."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import jinja2
+import yaml
+
+from churn.errors import ChurnError
+from churn.folder import HOST_RESULTS, Folder
+from churn.settings import project_vars, shipped_project
+
+PARTS = (
+    *("dbt_project.yml", "profiles.yml", "selectors.yml"),
+    *("dbt_project", "python_models/models", "seeds", "tests/dbt"),
+)
+
+
+def enclosing() -> Path | None:
+    """The clone or the copy of the project that the working directory is in, if any."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        profile = folder / "profiles.yml"
+        if profile.is_file() and re.search(rb"module: *churn\.dbt_bridge", profile.read_bytes()):
+            return folder
+    return None
+
+
+def current() -> Path:
+    return enclosing() or shipped_project()
+
+
+def host_results(target: str | None) -> Path | None:
+    """In a host project that has built the package, the folder of one of its targets."""
+    folders = (Path.cwd(), *Path.cwd().parents)
+    host = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
+    if not host or host == enclosing():
+        return None
+    results = host / ((project_vars(host).get("churn") or {}).get("out") or HOST_RESULTS)
+    built = sorted(marker.parent.name for marker in results.glob("*/.churn.json"))
+    if len(built) > 1 and not target:
+        raise ChurnError(f"{results} has several targets. Add --target {' or '.join(built)}.")
+    return Path(results / (target or built[0])) if built else None
+
+
+def spark_profile(folder: Folder) -> tuple[str, str, dict[str, str]]:
+    """The master, the schema and the parameters that profiles.yml names."""
+
+    def rendered(value: object) -> str:
+        functions = {"env_var": os.environ.get, "var": lambda *_: str(folder.root)}
+        return jinja2.Template(str(value)).render(functions)
+
+    profiles = yaml.safe_load((current() / "profiles.yml").read_text(encoding="utf-8"))
+    target = profiles["churn"]["outputs"]["spark"]
+    parameters = {name: rendered(v) for name, v in target["server_side_parameters"].items()}
+    return rendered(target["host"]), rendered(target["schema"]), parameters
+
+
+def copy_to(target: Path) -> None:
+    if target.is_file() or (target.is_dir() and any(p.name[0] != "." for p in target.iterdir())):
+        raise ChurnError(f"{target} is not an empty folder, so it is left alone. Name a new one.")
+    for part in PARTS:
+        source = shipped_project() / part
+        for file in [source] if source.is_file() else source.rglob("*.*"):
+            if "__pycache__" not in file.parts:
+                copy = target / file.relative_to(shipped_project())
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)  # not its mode: an installation may be read-only
+    if not (target / ".gitignore").exists():
+        (target / ".gitignore").write_text("logs/\ntarget/\nwarehouse/\n", encoding="utf-8")

@@ -1,0 +1,8 @@
+select
+    customer_id,
+    valid_from as snapshot_date,
+    is_churned,
+    cast({{ duration }} as double) as duration,
+    {{ twin }} as first_copy
+from customer_rows
+where problem is null

@@ -1,1 +1,0 @@
-"""Looks inside fitted models: importance, rules and the audit."""

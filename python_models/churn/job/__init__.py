@@ -1,0 +1,1 @@
+"""The steps of a build. Each joins ingest, modelling, the archive and publishing as it needs."""

@@ -1,0 +1,81 @@
+"""Notices whether the files have changed since they landed. A table is read at every build."""
+
+import json
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from churn.ingest.account import Account
+from churn.ingest.files import listed_files
+from churn.ingest.land import TABLES, land
+from churn.settings import Settings, is_table_name
+from churn.warehouse import Warehouse, collect
+from churn.warehouse.on_duckdb import DuckDB
+from churn.warehouse.sql import literal
+
+_ROWS_AT_ONCE = 500_000
+
+
+def _names(settings: Settings) -> list[str]:
+    return [*settings.transactions, *settings.customers, *settings.events, *settings.id_map]
+
+
+def _stamps(settings: Settings) -> list[Any] | None:
+    """None where a file is gone or was a pipe, so that what landed is all there is."""
+    if not all(Path(name).is_file() or Path(name).is_dir() for name in _names(settings)):
+        return None
+    stats = ((path, path.stat()) for path in listed_files(_names(settings)))
+    return [[str(path), stat.st_size, stat.st_mtime_ns, stat.st_ino] for path, stat in stats]
+
+
+def _land_elsewhere(db: Warehouse, settings: Settings, remembered: str | None) -> list[Account]:
+    """Spark cannot read the driver's files, so DuckDB does, and the result is copied in."""
+    from churn.warehouse.on_spark import Spark
+
+    assert isinstance(db, Spark)
+    with DuckDB.connected() as local:
+        local.execute("create schema landed")
+        known = remembered and local.name(
+            "known", collect(db.relation(f"select * from {remembered}"))
+        )
+        accounts = land(local, settings, known)
+        for name in TABLES:
+            db.land_batches(
+                name, local.batches(local.relation(f"from landed.{name}"), _ROWS_AT_ONCE)
+            )
+    return accounts
+
+
+def land_if_new(
+    db: Warehouse, settings: Settings, remembered: str | None, *, is_named: bool
+) -> list[Account]:
+    """A file that the command names is read whether or not it looks the same."""
+    has_tables = any(map(is_table_name, _names(settings)))
+    how = settings.reading | {"version": version("churn"), "as_of": None}
+    if settings.customers or settings.label:
+        how["attributes"] = settings.trained_attributes
+    now = {
+        "how": how,
+        "stamps": None if has_tables else _stamps(settings),
+        "as_of": str(settings.as_of),
+    }
+    if not (is_named or has_tables) and db.has_table(db.landed("origin")):
+        last = json.loads(db.scalar(f"select origin from {db.landed('origin')}"))
+        # Only who is one person depends on the as-of.
+        joins_people = db.rows(
+            f"select 1 from {db.landed('aliases')} where was_id or is_shared limit 1"
+        )
+        is_same = last["stamps"] == now["stamps"] and (
+            last["as_of"] == now["as_of"] or not joins_people
+        )
+        if last["how"] == how and (is_same or now["stamps"] is None):
+            return [Account(**account) for account in last["accounts"]]
+
+    is_direct = has_tables or isinstance(db, DuckDB)
+    accounts = (
+        land(db, settings, remembered) if is_direct else _land_elsewhere(db, settings, remembered)
+    )
+    origin = json.dumps(now | {"accounts": list(map(asdict, accounts))})
+    db.land("origin", f"select {literal(origin)} as origin")
+    return accounts

@@ -1,1 +1,0 @@
-"""Users' files in, typed tables out, with an account of every row."""

@@ -1,0 +1,195 @@
+"""The training set, and what of it was known on a given day."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from churn.errors import ChurnError
+from churn.modelling.stored import Array
+from churn.modelling.wording import Feature
+from churn.settings import PERIOD_DAYS, Settings
+from churn.warehouse import Relation, collect, records
+
+FEWEST_PER_CLASS = 5
+Rows = TypeVar("Rows", pa.Table, Array)
+
+
+class TooLittleDataError(Exception):
+    """A model cannot be fitted. The message says why, and the run goes on without it."""
+
+
+def numbers(rows: pa.Table, name: str) -> Array:
+    """A column as floats, with NaN for anything missing or infinite."""
+    values = rows[name].cast(pa.float64(), safe=False).to_numpy()
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def flags(rows: pa.Table, name: str) -> Array:
+    return np.asarray(rows[name].fill_null(False).to_numpy())
+
+
+def in_split(rows: pa.Table, *splits: str) -> pa.Table:
+    return rows.filter(pc.is_in(rows["split"], pa.array(splits)))
+
+
+def thinned(rows: Rows, most: int) -> Rows:
+    """At most so many rows, evenly spaced, so the same rows come out every time."""
+    if len(rows) <= most:
+        return rows
+    return rows.take(np.linspace(0, len(rows) - 1, most).astype(np.int64))
+
+
+def untreated(rows: pa.Table, cutoff_index: int = 0) -> pa.Table:
+    """Drops those contacted before that cutoff, and repeats their control group instead."""
+    days, weights = (rows[name].combine_chunks() for name in ("campaign_days", "campaign_weights"))
+    if days.null_count == len(rows):
+        return rows
+    row = pc.list_parent_indices(days).to_numpy()
+    has_begun = (
+        days.flatten().to_numpy()
+        < (numbers(rows, "cutoff_index")[row] - cutoff_index) * PERIOD_DAYS
+    )
+    copies = np.ones(len(rows))
+    np.multiply.at(copies, row[has_begun], weights.flatten().to_numpy()[has_begun])
+    rounding = numbers(rows, "draw") * 1e4 % 1
+    return rows.take(np.repeat(np.arange(len(rows)), (copies + rounding).astype(np.int64)))
+
+
+def class_weight(outcome: Array, settings: Settings) -> float:
+    """The weight of a positive row. Models take its log off their odds to stay calibrated."""
+    return float((1 - outcome.mean()) / outcome.mean()) if settings.class_weights else 1.0
+
+
+def require_both_outcomes(outcome: Array, reason: str) -> None:
+    if min(outcome.sum(), len(outcome) - outcome.sum()) < FEWEST_PER_CLASS:
+        raise TooLittleDataError(reason)
+
+
+def read_features(catalog: Relation) -> list[Feature]:
+    listed = collect(catalog).sort_by("position").select(list(Feature.__annotations__))
+    return [Feature(**record) for record in listed.to_pylist() if record["is_model_input"]]
+
+
+def require_same_features(catalog: Relation, trained: Relation) -> None:
+    today, stored = ([f for f in records(its) if f["is_model_input"]] for its in (catalog, trained))
+    compared = ["feature", "is_category", "checksum"]
+    compared += ["upstream_checksum"] * any(f["upstream_checksum"] for f in stored)  # format 2 on
+    now, then = ({tuple(f[name] for name in compared) for f in its} for its in (today, stored))
+    if changed := sorted({feature for feature, *_ in now ^ then}):
+        more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
+        raise ChurnError(
+            "These features have changed since training, or something that they read has: "
+            f"{', '.join(changed[:3])}{more}. "
+            "Retrain with `churn run FILE` or `dbt build`."
+        )
+
+
+@dataclass(frozen=True)
+class Training:
+    """Snapshots with their features and outcomes, in a fixed order."""
+
+    rows: pa.Table
+    features: list[Feature]
+    settings: Settings
+    period_outcomes: pa.Table | None = None
+    daily: Array = field(default_factory=lambda: np.zeros(0))  # the shop's purchases, by days ago
+
+    @classmethod
+    def read(
+        cls,
+        training_set: Relation,
+        catalog: Relation,
+        settings: Settings,
+        period_outcomes: Relation | None = None,
+        shop_days: Relation | None = None,
+    ) -> Self:
+        rows = collect(training_set).combine_chunks().sort_by("snapshot_id")
+        data = cls(rows, read_features(catalog), settings)
+        if period_outcomes is None or shop_days is None:
+            return data
+        daily = numbers(collect(shop_days).sort_by("days_ago"), "purchases")
+        return replace(data, period_outcomes=collect(period_outcomes), daily=daily)
+
+    def where(self, keep: Array) -> Self:
+        return replace(self, rows=self.rows.filter(keep))
+
+    @cached_property
+    def active(self) -> Self:
+        return self.where(flags(self.rows, "is_active"))
+
+    @property
+    def plain(self) -> Self:
+        """For models that people read: one feature a topic, as near-copies garble each other."""
+        names = {feature.feature for feature in self.features}
+        return replace(self, features=[f for f in self.features if f.counts_toward not in names])
+
+    @cached_property
+    def unseen(self) -> pa.Table:
+        """The rows that no backtest model is fitted on."""
+        return untreated(in_split(self.rows, "validation", "test"))
+
+    @cached_property
+    def test_rows(self) -> pa.Table:
+        """Active customers that no backtest model has seen."""
+        return in_split(self.unseen, "test").filter(pc.field("is_active"))
+
+    def known_at(self, cutoff_index: int) -> Self:
+        """As a run on that cutoff's day would have found it: every later outcome is blanked."""
+        rows = self.rows.filter(
+            (numbers(self.rows, "cutoff_index") >= cutoff_index)
+            & ~np.isnan(numbers(self.rows, "training_weight"))
+        )
+        rows = untreated(rows, cutoff_index)
+        age = numbers(rows, "cutoff_index") - cutoff_index
+        observed = np.minimum(numbers(rows, "observed_days"), age * PERIOD_DAYS)
+        wait = numbers(rows, "days_to_next_purchase")
+        is_mature = observed >= self.settings.window_days
+        known = {
+            "cutoff_index": pa.array(age),
+            "observed_days": pa.array(observed),
+            "days_to_next_purchase": pa.array(wait, mask=~(wait <= observed)),
+            "is_churned": pa.array(flags(rows, "is_churned"), mask=~is_mature),
+        }
+        later = [
+            "is_label_mature",
+            "purchases_in_window",
+            "revenue_in_window",
+            "duration",
+            "has_lapsed",
+        ]
+        rows = rows.drop_columns([*known, *later])
+        for name, column in known.items():
+            rows = rows.append_column(name, column)
+        return replace(self, rows=rows, daily=self.daily[cutoff_index * PERIOD_DAYS :])
+
+    def before_the_test(self) -> Self:
+        if self.settings.label:
+            return replace(self, rows=in_split(self.rows, "fit"))
+        test = in_split(self.rows, "test")
+        if not len(test):
+            raise TooLittleDataError("no cutoff has a whole window after it")
+        if not len(self.test_rows):
+            raise TooLittleDataError("nobody was active on the day of the backtest")
+        if numbers(self.rows, "cutoff_index").max() == test["cutoff_index"][0].as_py():
+            raise TooLittleDataError("there is no history before the day of the backtest")
+        return self.known_at(test["cutoff_index"][0].as_py())
+
+    @cached_property
+    def labelled(self) -> tuple[pa.Table, Array]:
+        """What a classifier learns from: closed windows, and on order logs a year of cutoffs."""
+        known = np.flatnonzero(
+            flags(self.rows, "is_active") & ~np.isnan(numbers(self.rows, "is_churned"))
+        )
+        if len(known) and not self.settings.label:
+            age = numbers(self.rows, "cutoff_index")[known]
+            known = thinned(known[age < age.min() + 12], self.settings.challenger_rows)
+        rows = self.rows.take(known)
+        outcome = numbers(rows, "is_churned")
+        require_both_outcomes(
+            outcome, "too few churners or stayers in windows closed before the backtest"
+        )
+        return rows, outcome

@@ -1,0 +1,71 @@
+"""The chosen model with its companions: everything that it takes to score a customer."""
+
+import contextlib
+from typing import Annotated, Self
+
+import numpy as np
+import pyarrow as pa
+from pydantic import Field
+
+from churn.modelling.auditable import LogisticModel
+from churn.modelling.challengers import BoostedModel
+from churn.modelling.data import TooLittleDataError, Training
+from churn.modelling.hazard import HazardModel, hazards_of, silent_for
+from churn.modelling.model import Explained
+from churn.modelling.stored import Array, Stored
+from churn.modelling.value import ValueModel
+from churn.settings import PERIOD_DAYS, Settings
+
+Storable = HazardModel | LogisticModel | BoostedModel
+
+
+def _median_wait(hazards: Array) -> Array:
+    """The day by which a purchase is as likely as not; NaN if that is beyond the forecast."""
+    before = np.cumsum(hazards, axis=1) - hazards
+    periods = np.clip((np.log(2) - before) / hazards, 0, 1).sum(axis=1)
+    return np.where(periods < hazards.shape[1], np.ceil(periods * PERIOD_DAYS), np.nan)
+
+
+class Scorer(Stored):
+    model: Annotated[Storable, Field(discriminator="kind")]
+    value: ValueModel | None = None
+    lapsed: HazardModel | None = None
+
+    @classmethod
+    def around(cls, model: Storable, data: Training) -> Self:
+        if not isinstance(model, HazardModel):
+            return cls(model=model)
+        lapsed = None
+        with contextlib.suppress(TooLittleDataError):
+            lapsed = HazardModel.fit(data, of_lapsed=True)
+        return cls(model=model, value=ValueModel.fit(data, model), lapsed=lapsed)
+
+    def later(self, days: int) -> Self:
+        """For scoring so many days after the fit, when the season has moved on."""
+        parts = {"model": self.model, "lapsed": self.lapsed}
+        aged = {
+            name: part.model_copy(update={"days_since_fit": days})
+            for name, part in parts.items()
+            if isinstance(part, HazardModel)
+        }
+        return self.model_copy(update=aged)
+
+    def score(self, rows: pa.Table, settings: Settings) -> tuple[dict[str, Array], Explained]:
+        """For active customers: the figures, by column of `scores`, and what moved them."""
+        model = self.model
+        if not isinstance(model, HazardModel):
+            return {"churn_probability": model.predict(rows)}, model.explain(rows)
+        inputs = model.inputs(rows)
+        margins = model.margins(inputs)
+        hazards = hazards_of(margins)
+        churn = silent_for(hazards, model.window_days)
+        silent = [silent_for(hazards, days) for days in sorted(set(settings.horizons))]
+        figures = {
+            "churn_probability": churn,
+            "shared_error": model.shared_error(margins, churn),
+            "purchase_probabilities": 1 - np.column_stack(silent),
+            "purchase_probability_30d": 1 - silent_for(hazards, 30),
+            "days_to_next_order": _median_wait(hazards),
+            **(self.value.expect(rows, model, inputs, margins) if self.value else {}),
+        }
+        return figures, model.explain(rows, inputs, margins)

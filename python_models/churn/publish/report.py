@@ -1,0 +1,73 @@
+"""Renders report.html from the published marts, and from nothing else."""
+
+import json
+from importlib.metadata import distribution
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from churn.errors import ChurnError
+from churn.templating import FILTERS
+from churn.warehouse import Warehouse
+
+LISTED_CONTACTS = 1000
+_OF_A_CONTACT = (
+    *("contact_rank", "reference", "recommended_action", "expected_profit", "churn_probability"),
+    *("reasons_raise_risk", "reason_1", "reason_2", "reason_3"),
+)
+_WHOLE_MARTS = (
+    *("risk_tier_summary", "action_summary", "leaderboard", "backtest_deciles", "backtest_curves"),
+    *("value_backtest", "return_backtest", "profit_curve", "profit_strategies"),
+    *("feature_importance", "partial_dependence", "tree_rules", "tree_depth_curve"),
+    *("logistic_coefficients", "logistic_penalties", "hazard_ratios", "survival_curves"),
+    *("cohort_retention", "window_options", "churn_by_category", "data_account"),
+    *("track_record", "campaign_results"),
+)
+
+
+def _read(db: Warehouse) -> dict[str, Any]:
+    marts: dict[str, Any] = {name: db.rows(f"select * from {name}") for name in _WHOLE_MARTS}
+    has_audit = db.has_table("audit_checks")
+    marts["audit_checks"] = db.rows("select * from audit_checks") if has_audit else []
+    # Reports get forwarded, so ids, emails and names stay out. A reference stands for them.
+    shown = [name for name in db.columns("contact_list") if name in _OF_A_CONTACT]
+    contacts = f"select {', '.join(shown)} from contact_list order by contact_rank"
+    marts["contacts"] = db.rows(f"{contacts} limit {LISTED_CONTACTS}")
+    marts["run"] = db.rows("select * from run_summary")[0]
+    marts["health"] = db.rows("select * from model_health")[0]
+    moves = "select is_newly_high, count(*) as customers from tier_moves"
+    marts["tier_moves"] = db.rows(f"{moves} where previous_tier is not null group by all")
+    return marts
+
+
+def _vega() -> str:
+    """hatch_build.py puts it among the installed files, for an editable install too."""
+    bundle = Path(str(distribution("churn").locate_file("churn/vega.js")))
+    if not bundle.exists():
+        raise ChurnError(f"The charting library {bundle} is missing. Install churn again.")
+    return bundle.read_text(encoding="utf-8").replace("</script", r"<\/script")
+
+
+def write_report(db: Warehouse, path: Path) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= FILTERS | {"lookup": lambda key, names: names.get(key, key)}
+    environment.policies["json.dumps_kwargs"] = {"default": str, "separators": (",", ":")}
+    marts = _read(db)
+    charts = files(__package__).joinpath("templates/charts.yml").read_text(encoding="utf-8")
+    page = environment.get_template("report.html").render(
+        **marts,
+        listed_contacts=LISTED_CONTACTS,
+        settings=json.loads(marts["run"]["all_settings"]),
+        charts=yaml.safe_load(charts),
+        vega=_vega(),
+    )
+    path.write_text(page, encoding="utf-8")

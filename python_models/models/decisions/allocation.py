@@ -1,0 +1,10 @@
+from churn.dbt_models import allocate
+
+
+def model(dbt, session):
+    return allocate(
+        session,
+        dbt.ref("churn", "settings"),
+        dbt.ref("churn", "stake_steps"),
+        dbt.ref("churn", "actions"),
+    )
