@@ -12,10 +12,16 @@ from churn.warehouse import Warehouse
 from churn.warehouse.sql import literal, no_rows, render
 
 MEMBERS = {
-    **{"campaign": "varchar", "started_on": "date", "ends_on": "date", "customer_id": "varchar"},
-    **{"action": "varchar", "is_control": "boolean", "churn_probability": "double"},
-    **{"customer_value": "double", "cost": "double"},
-}  # fmt: skip
+    "campaign": "varchar",
+    "started_on": "date",
+    "ends_on": "date",
+    "customer_id": "varchar",
+    "action": "varchar",
+    "is_control": "boolean",
+    "churn_probability": "double",
+    "customer_value": "double",
+    "cost": "double",
+}
 
 
 def members_so_far(db: Warehouse, store: Store, as_of: date) -> str:

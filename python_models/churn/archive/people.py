@@ -37,7 +37,7 @@ def id_of_reference(db: Warehouse, store: Store, reference: str) -> str | None:
 
 
 def as_known_now(db: Warehouse, table: str, per: str, prefer: str) -> str:
-    """Stored rows under the ids that their customers have today, one for each customer and `per`."""
+    """Stored rows under the ids that their customers have today, one per customer and `per`."""
     aliases = db.landed("aliases")
     if not db.rows(f"select 1 from {aliases} where not is_shared limit 1"):
         return table

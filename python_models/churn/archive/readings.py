@@ -13,9 +13,12 @@ from churn.warehouse.sql import render
 FIRST_READING_DAYS = 30
 REDONE = 2  # the newest readings at each horizon, as late orders may still arrive
 DUE_TYPES = {
-    **{"customer_id": "varchar", "as_of": "date", "within_days": "integer"},
-    **{"risk_tier": "varchar", "probability": "double"},
-}  # fmt: skip
+    "customer_id": "varchar",
+    "as_of": "date",
+    "within_days": "integer",
+    "risk_tier": "varchar",
+    "probability": "double",
+}
 TYPES = {
     "as_of": "date",
     "trained_on": "date",

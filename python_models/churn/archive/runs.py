@@ -9,16 +9,24 @@ from churn.warehouse import Warehouse
 from churn.warehouse.sql import render
 
 RUN_TYPES = {
-    **{"as_of": "date", "trained_on": "date"},
+    "as_of": "date",
+    "trained_on": "date",
     **dict.fromkeys(("is_replayed", "is_generated", "is_labelled"), "boolean"),
-    **{"window_days": "integer", "customers": "bigint", "active_customers": "bigint"},
-    **{"expected_churners": "double", "all_settings": "varchar"},
-}  # fmt: skip
+    "window_days": "integer",
+    "customers": "bigint",
+    "active_customers": "bigint",
+    "expected_churners": "double",
+    "all_settings": "varchar",
+}
 POINT_TYPES = {
-    **{"customer_id": "varchar", "as_of": "date", "churn_probability": "double"},
-    **{"risk_tier": "varchar", "previous_tier": "varchar"},
-    **{"is_tier_change": "boolean", "is_replayed": "boolean"},
-}  # fmt: skip
+    "customer_id": "varchar",
+    "as_of": "date",
+    "churn_probability": "double",
+    "risk_tier": "varchar",
+    "previous_tier": "varchar",
+    "is_tier_change": "boolean",
+    "is_replayed": "boolean",
+}
 _KEPT = (
     "customer_id, as_of, churn_probability, purchase_probability_30d, risk_tier, "
     "recommended_action, first_purchase_date, last_purchase_date"

@@ -35,9 +35,12 @@ def check(given: Mapping[str, Any]) -> dict[str, Any]:
         facts |= {
             "kind": "labelled" if settings.label else "orders",
             "inputs": [asdict(account) | {"lines": account.lines()} for account in accounts],
-            **{"as_of": None, "as_of_note": None, "missing_days": [], "abilities": []},
+            "as_of": None,
+            "as_of_note": None,
+            "missing_days": [],
+            "abilities": [],
             "obstacle": None,
-        }  # fmt: skip
+        }
         file = accounts[0].file
         try:
             calendar = calendar_of(db, settings, file)

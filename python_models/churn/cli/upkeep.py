@@ -86,7 +86,8 @@ def forget(folder: Folder, name: str) -> str:
         removed = forgetting.forget(db, results, person_named(db, folder, name))
     if not removed:
         raise ChurnError(
-            f"There is no customer {name!r} in {folder.root}. Give an id as it is in the file, or an email."
+            f"There is no customer {name!r} in {folder.root}. "
+            "Give an id as it is in the file, or an email."
         )
     is_hosts = folder.engine == "duckdb" and not folder.working_file.exists()
     return f"Removed {removed:,} rows from {folder.root}. " + (

@@ -54,7 +54,7 @@ class Account:
                 self.columns[role] = f"{others}, {header}" if others else header
 
     def close(self, db: Warehouse, judged: str, settings: Reading) -> None:
-        """Files the rows of `judged` that have a `problem`, and stops if too many are unreadable."""
+        """Files the rows of `judged` with a `problem`, and stops if too many are unreadable."""
         aside = f"set_aside_{self.role}"
         db.scratch(aside, render("set_aside", role=self.role, files=self.files, judged=judged))
         problems = db.rows(render("set_aside_counts", set_aside=aside))

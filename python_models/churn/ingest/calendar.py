@@ -17,6 +17,7 @@ PLACEHOLDER_YEARS = (1971, 2090)  # blank dates come out as 1899, 1900 or 1970; 
 MISSING_DAYS = range(21, 101)
 MISSING_PURCHASES = 30  # a silence is a hole once this many purchases were due in it
 THIN_SHARE, TRICKLE_SHARE = 0.65, 0.35  # of usual trade, for up to two weeks and for longer
+TRICKLE_ROWS = 0.05  # of all purchases; more than that is a shop in decline
 SHORTEST_HISTORY_DAYS = 3 * PERIOD_DAYS
 
 
@@ -64,19 +65,19 @@ class Calendar:
 
 
 def last_ordinary_day(purchases: Mapping[date, int]) -> date:
-    """The last purchase day up to today, less a tail in which trade is suddenly a fraction of itself.
+    """The last purchase day up to today, less a tail in which trade suddenly thins.
 
-    A tail is judged beside the same weekdays of each earlier week, and the same dates a year before.
+    A tail is judged beside the same weekdays of earlier weeks, and the same dates a year before.
     """
     days = sorted(day for day in purchases if day <= date.today()) or sorted(purchases)
     span = (days[-1] - days[0]).days + 1
     running = [0, *accumulate(purchases.get(days[0] + timedelta(at), 0) for at in range(span))]
 
     def pace(start: int, length: int) -> float:
-        """Trade in so many days, as a share of the level before: 8 weeks, or the year if lower."""
+        """Trade in so many days, as a share of the lowest of three levels before them."""
         levels = [
             (running[start] - running[max(0, start - back)]) / min(start, back)
-            for back in (56, 364)
+            for back in (14, 56, 364)
         ]
         return (running[start + length] - running[start]) / length / max(min(levels), 1e-9)
 
@@ -86,16 +87,20 @@ def last_ordinary_day(purchases: Mapping[date, int]) -> date:
         thin = THIN_SHARE if length <= 14 else TRICKLE_SHARE
         if not purchases.get(days[0] + timedelta(start - 1)) or pace(start, length) > thin:
             continue
-        weeks = range(start - 7 * math.ceil(first / 7), max(27, start - 400), -7)
+        if length > 14 and running[span] - running[start] > TRICKLE_ROWS * running[span]:
+            break
+        weeks = range(start - 7 * math.ceil(first / 7), max(27, start - 1100), -7)
         earlier = sorted(pace(week, first) for week in weeks) or [1.0]
         usual = min(1.0, statistics.median(earlier)) if length <= 14 else 1.0
-        limit = min(thin * usual, 0.75 * earlier[len(earlier) // 20])
+        # The longer the tail, the more a mistake costs, so the less like the past it must be.
+        limit = min(thin * usual, (0.75 if length <= 14 else 0.4) * earlier[len(earlier) // 30])
         for year in (start - 364, start - 365):
             if year >= 14:
                 limit = min(limit, 0.6 * pace(year, length)) if length < 364 else limit
-        if max(pace(start, first), pace(start, length)) >= limit:
+        seen, at_the_end = running[span] - running[start], running[span] - running[span - 3]
+        has_recovered = at_the_end / 3 / (seen / length) * pace(start, length) > 0.8
+        if max(pace(start, first), pace(start, length)) >= limit or has_recovered:
             continue
-        seen = running[span] - running[start]
         due = seen / pace(start, length) * usual
         surprise = due - seen + seen * math.log(seen / due)  # Poisson's log likelihood ratio
         if surprise > max(best, 12):

@@ -21,28 +21,45 @@ from churn.words import counted
 _MONEY = "decimal(18, 4)"
 _UNLESS_GIVEN = {
     "transactions": {
-        **dict.fromkeys(("customer_id", "order_id", "product_id", "category", "channel"), "varchar"),
-        **{"order_date": "date", "is_purchase": "boolean", "quantity": "double"},
-        **{"amount": _MONEY, "discount": _MONEY, "problem": "varchar"},
+        **dict.fromkeys(
+            ("customer_id", "order_id", "product_id", "category", "channel"), "varchar"
+        ),
+        "order_date": "date",
+        "is_purchase": "boolean",
+        "quantity": "double",
+        "amount": _MONEY,
+        "discount": _MONEY,
+        "problem": "varchar",
     },
     "customers": {"customer_id": "varchar", "valid_from": "date"},
     "attributes": ATTRIBUTES,
-    "events": {"customer_id": "varchar", "event_date": "date", "event_type": "varchar", "value": _MONEY},
-    "outcomes": {
-        **{"customer_id": "varchar", "snapshot_date": "date", "is_churned": "boolean"},
-        **{"duration": "double", "first_copy": "varchar"},
+    "events": {
+        "customer_id": "varchar",
+        "event_date": "date",
+        "event_type": "varchar",
+        "value": _MONEY,
     },
-}  # fmt: skip
+    "outcomes": {
+        "customer_id": "varchar",
+        "snapshot_date": "date",
+        "is_churned": "boolean",
+        "duration": "double",
+        "first_copy": "varchar",
+    },
+}
 _WORKED_OUT = {
     "aliases": ALIASES,
     "contacts": dict.fromkeys(("customer_id", "email", "name"), "varchar"),
     "opted_out": dict.fromkeys(("customer_id", "alias"), "varchar"),
     "account": {"position": "integer", "input": "varchar", "topic": "varchar", "detail": "varchar"},
     "set_aside_rows": {
-        **{"input": "varchar", "file_name": "varchar", "file_row": "bigint"},
-        **{"reason": "varchar", "cell": "varchar"},
+        "input": "varchar",
+        "file_name": "varchar",
+        "file_row": "bigint",
+        "reason": "varchar",
+        "cell": "varchar",
     },
-}  # fmt: skip
+}
 TABLES = (*_UNLESS_GIVEN, *_WORKED_OUT.keys() - {"opted_out"}, "consents", "daily_purchases")
 
 

@@ -1,4 +1,4 @@
-"""What a status or a row type means, from meanings.yml. One that is not understood is a question."""
+"""What a status or a row type means, from meanings.yml. One not understood is a question."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
@@ -9,6 +9,7 @@ import yaml
 
 from churn.errors import ChurnError
 from churn.ingest.cells import BLANKS, Cells
+from churn.warehouse.sql import listed
 from churn.words import phrases_of, word, words_of
 
 Meanings = Mapping[str, Iterable[str]]
@@ -54,13 +55,19 @@ def _read(
     return read
 
 
-def statuses(cells: Cells, role: str, of_source: Meanings) -> dict[str, str | None]:
+def statuses(
+    cells: Cells, role: str, of_source: Meanings, but_of_types: Collection[str]
+) -> dict[str, str | None]:
+    """A row that is no sale by its type may have any status."""
     if role not in cells.types:
         return {}
     layers = [of_source, known("meanings")["statuses"]]
     if mentions(cells.headers[role], ["payment"]):
         layers.insert(0, {"ignore": ["pending", "open", "on hold", "overdue"]})
-    return _read(cells, role, "statuses", layers, cells.distinct(cells.verbatim(role)))
+    status = cells.verbatim(role)
+    if but_of_types:
+        status = f"if({cells.verbatim('row_type')} in ({listed(but_of_types)}), null, {status})"
+    return _read(cells, role, "statuses", layers, cells.distinct(status))
 
 
 def row_types(cells: Cells, of_source: Meanings) -> dict[str, str | None]:

@@ -35,13 +35,14 @@ def _layouts(tables: Sequence[Table], settings: Reading) -> list[Layout]:
 
 
 def _kinds_of_row(cells: Cells, layout: Layout, account: Account) -> dict[str, str]:
-    statuses = []
+    row_types, statuses = meanings.row_types(cells, layout.row_types), []
+    row_type = cells.mapped("row_type", row_types.get, "varchar")
+    no_sales = [text for text, meaning in row_types.items() if meaning == "ignore"]
     for role in ("status", "payment_status"):
-        read = meanings.statuses(cells, role, layout.statuses)
+        read = meanings.statuses(cells, role, layout.statuses, but_of_types=no_sales)
         statuses.append(cells.mapped(role, read.get, "varchar"))
         if sales := [text[:30] for text, meaning in read.items() if meaning != "ignore"]:
             account.notes.append(f"Statuses that count as sales: {', '.join(sales[:20])}.")
-    row_type = cells.mapped("row_type", meanings.row_types(cells, layout.row_types).get, "varchar")
     voids = [
         *(f"{status} = 'ignore'" for status in statuses),
         cells.mapped("cancelled_at", lambda t: t.strip() not in BLANKS and word(t) not in NO),
@@ -202,8 +203,8 @@ def land_orders(db: Warehouse, settings: Reading, people: People) -> Account:
                 if day := _repeats_since(db, "order_lines", "whole_row", rows):
                     raise ChurnError(
                         f"{account.file} has the same rows again and again, from {day} on, which "
-                        "would multiply the revenue. Count each once with --set repeated_rows=drop, "
-                        "or if each is a sale of its own, use --set repeated_rows=keep."
+                        "would multiply the revenue. Count each once with --set "
+                        "repeated_rows=drop, or if each is a sale, use --set repeated_rows=keep."
                     )
     if consents or headers.keys() & {"email", "other_email", "name", "first_name", "last_name"}:
         people.add("order_lines", "transactions", "order_date", list(consents))

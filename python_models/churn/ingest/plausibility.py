@@ -95,8 +95,10 @@ def _day_ids_changed(steps: Iterable[tuple[int, int | None, int]], span: int) ->
         missing = max(0, usual_old - old) * min(_SPAN_DAYS, span - 1 - day)
         is_swap = share < 0.6 * usual_share and old < 0.6 * usual_old
         is_swap &= fresh - usual_fresh > 0.5 * (usual_old - old) and missing > 20 + 3 * missing**0.5
-        is_yearly = day > 365 + 30 and rates(day - 365)[0] < 0.75 * usual_share
-        if is_swap and not is_yearly and 1 - share > worst:
+        # A shop that recruits in bursts has had such weeks before.
+        weeks = range(day - _SPAN_DAYS, max(_SPAN_DAYS - 1, day - 3 * 365), -7)
+        is_unheard_of = is_swap and all(share < 0.7 * rates(week)[0] for week in weeks)
+        if is_unheard_of and 1 - share > worst:
             worst, found = 1 - share, day
     return found
 

@@ -1,4 +1,4 @@
-"""Which settings a build uses: the project's, then those saved with the data, then the command's."""
+"""A build's settings: the project's, then those saved with the data, then the command's."""
 
 import json
 import os

@@ -23,15 +23,16 @@ def honour_opt_outs(
     people.settle_opt_outs(db, None if is_generated else store, seen_on, carried_over)
     if not (at_once or store.names(db, "campaigns")):
         return
-    names = f"select distinct alias as customer_id, null::varchar as campaign from {db.landed('opted_out')}"
-    opted_out = collect(db.relation(names))
+    names = "distinct alias as customer_id, null::varchar as campaign"
+    opted_out = collect(db.relation(f"select {names} from {db.landed('opted_out')}"))
     if not len(opted_out):
         return
     destination.drop_from_lists(opted_out["customer_id"].to_pylist(), of_campaigns=True)
     if at_once and folder.has_results:
         with destination.opened() as published:
+            published.name("people", opted_out)
             is_them = "cast(risk.customer_id as varchar) = people.customer_id"
-            theirs = f"customer_risk as risk semi join {published.name('people', opted_out)} on {is_them}"
+            theirs = f"customer_risk as risk semi join people on {is_them}"
             are_new = published.rows(f"select 1 from {theirs} where not do_not_contact limit 1")
         if are_new:
             destination.revise(revisions.withheld, opted_out)
