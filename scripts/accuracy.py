@@ -25,8 +25,7 @@ from churn.modelling.data import Training, numbers
 from churn.modelling.hazard import HazardModel
 from churn.modelling.periods import periods_in
 from churn.modelling.scorer import Scorer
-from churn.project import shipped
-from churn.settings import project_defaults
+from churn.settings import Settings, project_vars, shipped_project
 from churn.simulator import Shop
 
 WINDOWS = (180, 90)
@@ -35,20 +34,22 @@ SIMULATED: dict[str, dict[str, Any]] = {
     "strong_season": {"season": 0.7},
     "young": {"days": 600},
 }
-DEFAULTS = project_defaults(shipped())
+DEFAULTS = project_vars(shipped_project())
 MOST_CUTOFFS, SHORTEST_PERIODS, REACH = 9, 10, 100
+
+
+def settings_in(db: duckdb.DuckDBPyConnection) -> Settings:
+    return Settings.model_validate_json(
+        db.sql("select all_settings from settings").fetchall()[0][0]
+    )
 
 
 def training_in(out: Path) -> Training:
     with duckdb.connect(out / "work/build.duckdb", read_only=True) as db:
-        names = (
-            "training_set",
-            "feature_catalog",
-            "landed.settings",
-            "period_outcomes",
-            "shop_days",
+        rows, catalog, *shop = map(
+            db.table, ("training_set", "feature_catalog", "period_outcomes", "shop_days")
         )
-        return Training.read(*map(db.table, names))
+        return Training.read(rows, catalog, settings_in(db), *shop)
 
 
 def snapshots(file: Path, window: int, folder: Path) -> Training:
@@ -58,7 +59,7 @@ def snapshots(file: Path, window: int, folder: Path) -> Training:
         settings |= {"max_cutoffs": REACH, "training_rows": 2 * DEFAULTS["training_rows"]}
         select = ["-s", "+training_set", "+period_outcomes", "+feature_catalog", "+shop_days"]
         command = ["dbt", "run", "-q", "--vars", json.dumps(settings), *select]
-        subprocess.run(command, cwd=shipped(), check=True)
+        subprocess.run(command, cwd=shipped_project(), check=True)
     return training_in(out)
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pandas as pd
+from accuracy import settings_in
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from churn.modelling.buy_till_you_die import GammaGamma, MbgNbd
@@ -30,7 +31,7 @@ def revenue(orders: pd.DataFrame, out: Path, day: pd.Timestamp) -> None:
     with duckdb.connect(out / "work/build.duckdb", read_only=True) as db:
         # The textbook baseline takes orders as they were placed, whatever was sent back.
         known = db.sql("select * replace (0 as refunded_share) from training_set")
-        data = Training.read(known, db.table("feature_catalog"), db.table("landed.settings"))
+        data = Training.read(known, db.table("feature_catalog"), settings_in(db))
         rows = db.sql(
             "select expected_revenue_window, features.* replace (0 as refunded_share) "
             "from features join scores using (snapshot_id) where is_active"

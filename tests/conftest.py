@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 from scipy.special import expit
 
-from helpers import AS_OF, churn, dbt, files_of, saved, simulated
+from helpers import AS_OF, churn, copy_of, dbt, files_of, saved, simulated
 
 HTML_ID = '<img src=x onerror="document.title=1"></script>{{ 7 * 7 }}\''
 FORMULA_ID = "=1+2"
@@ -27,6 +27,15 @@ def once(tmp_path_factory, worker_id):
         return folder / "out"
 
     return made
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="orders.csv"):
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return tmp_path / name
+
+    return write
 
 
 @pytest.fixture(scope="session")
@@ -93,3 +102,15 @@ def labelled(once, subscribers):
         )
 
     return once("labelled", make)
+
+
+@pytest.fixture(scope="session")
+def scored(once, shop, shop_tables):
+    """The shop after a campaign, scored half a year later by the same model."""
+
+    def make(folder):
+        out = copy_of(shop, folder)
+        churn("campaign", "summer", "--out", out)
+        churn("score", *files_of(shop_tables, folder), "--out", out)
+
+    return once("scored", make)

@@ -1,5 +1,6 @@
 """Runs the product as users do: as a process, read back through the published database."""
 
+import functools
 import json
 import shutil
 import subprocess
@@ -9,7 +10,9 @@ from pathlib import Path
 
 import duckdb
 import pandas as pd
+from click.testing import CliRunner
 
+from churn.cli.main import main
 from churn.simulator import Shop
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,8 +27,27 @@ def execute(*command, cwd=ROOT, fails=False, **options):
     return said
 
 
+@functools.cache
+def _fork_server():
+    command = [sys.executable, ROOT / "tests/fork_server.py"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def command(program, *arguments, cwd=ROOT, fails=False, **options):
+    """`churn` or `dbt`, in a process of its own. With `options` for it, one that starts afresh."""
+    if options:
+        return execute(BIN / program, *arguments, cwd=cwd, fails=fails, **options)
+    server = _fork_server()
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
+        request = [program, [*map(str, arguments)], str(cwd), log.name]
+        print(json.dumps(request), file=server.stdin, flush=True)
+        has_failed, said = bool(int(server.stdout.readline())), log.read()
+    assert has_failed == fails, said[-4000:]
+    return said
+
+
 def churn(*arguments, **options):
-    said = execute(BIN / "churn", *arguments, **options)
+    said = command("churn", *arguments, **options)
     assert "Traceback" not in said, said
     return said
 
@@ -33,7 +55,29 @@ def churn(*arguments, **options):
 def dbt(*arguments, out, cwd=ROOT, fails=False, **settings):
     scratch = ("--target-path", f"{out}.target", "--log-path", f"{out}.logs")
     given = json.dumps({"out": out, **settings}, default=str)
-    return execute(BIN / "dbt", *arguments, *scratch, "--vars", given, cwd=cwd, fails=fails)
+    return command("dbt", *arguments, *scratch, "--vars", given, cwd=cwd, fails=fails)
+
+
+def invoke(*arguments):
+    """A command that starts no dbt, in this process."""
+    return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+
+
+def check(*arguments):
+    result = invoke("check", "--json", *arguments)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def refusal(*arguments):
+    result = invoke("check", *arguments)
+    assert result.exit_code == 1, result.output
+    return result.stderr
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
 
 
 def query(out, sql, file="churn.duckdb"):

@@ -3,9 +3,26 @@
 import re
 import sys
 
+import duckdb
 import pytest
 
-from helpers import AS_OF, ROOT, churn, copy_of, dbt, execute, files_of, one, query, risk, working
+from helpers import (
+    AS_OF,
+    ROOT,
+    churn,
+    copy_of,
+    dbt,
+    edit,
+    execute,
+    files_of,
+    one,
+    query,
+    risk,
+    saved,
+    working,
+)
+
+SLOW = pytest.mark.slow
 
 
 @pytest.fixture
@@ -14,15 +31,10 @@ def project(tmp_path):
     return tmp_path / "project"
 
 
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
-
-
 def add_the_documented_feature(project):
     sql, yaml = re.findall(
         r"```(?:sql|yaml)\n(.*?)```", (ROOT / "docs/features.md").read_text(), re.S
-    )
+    )[:2]
     (project / "dbt_project/models/features/big_order_features.sql").write_text(sql)
     (project / "dbt_project/models/features/big_order_features.yml").write_text(yaml)
     edit(
@@ -49,25 +61,68 @@ def test_a_feature_added_by_the_docs_reaches_the_trained_model(
     assert len(query(out, f"from run_history where as_of = '{AS_OF}'")) == 1
 
 
-def test_own_models_rebuild_with_their_hooks_and_outlast_a_failure(project, shop, tmp_path):
-    out, models = copy_of(shop, tmp_path), project / "dbt_project/models"
-    hook = "post_hook='insert into {{ this }} values (2)'"
-    (models / "own_sql.sql").write_text("{{ config(" + hook + ") }} select 1 as n")
-    (models / "own_python.py").write_text(
-        "def model(dbt, session):\n    return dbt.ref('own_sql').to_arrow_table()\n"
+def test_a_run_keeps_an_analysts_incremental_model_and_honours_an_edit(
+    project, shop, shop_tables, tmp_path
+):
+    out, log = copy_of(shop, tmp_path), "{{ config(materialized='incremental') }} select budget"
+    (project / "dbt_project/models/own.sql").write_text(log + " from {{ ref('settings') }}")
+    models = ("run", "-s", "+own")
+    dbt(*models, out=out, cwd=project, transactions=files_of(shop_tables, tmp_path)[0], budget=100)
+    dbt(*models, out=out, cwd=project)
+    edit(project / "dbt_project.yml", "budget: null", "budget: 200")
+    said = dbt("run", "-s", "own", out=out, cwd=project, fails=True)
+    assert "Setting `budget` has changed" in said
+    dbt(*models, out=out, cwd=project)
+    assert list(working(out, "from own").budget) == [100, 100, 200]
+
+
+def test_a_changed_file_is_noticed_and_an_unchanged_one_is_not_read_again(shop_tables, tmp_path):
+    orders, out = shop_tables["transactions"], tmp_path / "out"
+    file = saved(orders.query("ordered_at <= @AS_OF"), tmp_path / "orders.parquet")
+    dbt("run", "-s", "+settings", out=out, transactions=file)
+    with duckdb.connect(out / "work/build.duckdb") as db:
+        db.execute("update landed.transactions set channel = 'as landed'")
+    for channels, as_of in ((1, AS_OF), (orders.channel.nunique(), "2025-12-31")):
+        dbt("run", "-s", "+settings", out=out)
+        assert str(working(out, "from settings").as_of[0].date()) == as_of
+        assert working(out, "from landed.transactions").channel.nunique() == channels
+        saved(orders, file)
+
+
+def test_a_second_call_of_dbts_runner_takes_its_own_vars(tmp_path):
+    program = (
+        "import sys; from dbt.cli.main import dbtRunner\n"
+        "for days in (90, 60): assert dbtRunner().invoke(['run', '-s', '+settings', '--vars', "
+        "f'{{out: {sys.argv[1]}, demo_customers: 300, window_days: {days}}}', "
+        "'--target-path', sys.argv[2], '--log-path', sys.argv[2]]).success"
+    )
+    execute(sys.executable, "-c", program, tmp_path / "out", tmp_path / "target")
+    assert working(tmp_path / "out", "from settings").window_days[0] == 60
+
+
+def test_a_copy_of_the_project_from_the_first_release_gets_the_upgrade_step(project, tmp_path):
+    edit(project / "profiles.yml", ", config: {project_version: 2}", "")
+    assert "run `churn init NEW_FOLDER`" in dbt(
+        "build", out=tmp_path / "o", cwd=project, fails=True
     )
 
-    def built(**options):
-        dbt("run", "-s", "own_sql+", out=out, cwd=project, **options)
-        return sorted(working(out, "from own_python").n)
 
-    assert built() == [1, 2]
-    edit(models / "own_sql.sql", "select 1", "select 3")
-    assert built() == [2, 3]
-    edit(models / "own_python.py", "to_arrow_table", "misspelt")
-    assert built(fails=True) == [2, 3]
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("macros/time.sql", "<= snapshots.cutoff_date", "< snapshots.cutoff_date"),
+        pytest.param("models/timeline/purchase_days.sql", "count(*)", "2 * count(*)", marks=SLOW),
+    ],
+)
+def test_a_stored_model_notices_a_change_in_what_its_features_read(
+    project, shop, tmp_path, path, old, new
+):
+    edit(project / "dbt_project" / path, old, new)
+    options = {"out": copy_of(shop, tmp_path), "cwd": project, "fails": True}
+    assert "or something that they read has" in dbt("run", "-s", "+scores", train=False, **options)
 
 
+@SLOW
 def test_a_plain_build_after_a_run_repeats_its_results(shop, tmp_path):
     out = copy_of(shop, tmp_path)
     dbt("build", out=out)
@@ -104,7 +159,7 @@ def test_a_slip_in_a_seed_stops_the_build_and_keeps_the_results(
 ):
     edit(project / f"seeds/{seed}.csv", old, new)
     out = copy_of(shop, tmp_path)
-    assert message in dbt("build", out=out, cwd=project, fails=True)
+    assert message in dbt("build", "-s", f"{seed}+", out=out, cwd=project, fails=True)
     assert risk(out).equals(risk(shop))
 
 
@@ -152,28 +207,3 @@ def test_settings_pick_another_window_tier_scheme_budget_and_class_weights(shop_
     board = query(out, "from leaderboard where model_name not in ('mbg_nbd', 'recency')")
     # Weights left uncorrected would put these near one half.
     assert (board.predicted_churn_rate - board.actual_churn_rate).abs().max() < 0.12
-
-
-SLOW_LANDING = """
-import sys, time
-from churn.cli import building, main
-
-prepare = building.prepare
-building.prepare = lambda *given: (time.sleep(12), prepare(*given))[1]
-main.main(sys.argv[1:])
-"""
-
-
-@pytest.mark.slow
-def test_a_project_parsed_while_a_large_file_lands_builds_alike(
-    project, shop, shop_tables, tmp_path
-):
-    edit(project / "dbt_project.yml", "vars:\n", "vars:\n  own_figure: 1\n")
-    (project / "dbt_project/models/own.sql").write_text(
-        "{{ config(alias='own_' ~ var('own_figure')) }} select 1 as n"
-    )
-    run = ("run", *files_of(shop_tables, tmp_path), "--as-of", AS_OF, "--out", tmp_path / "out")
-    for figure, options in ((1, ()), (2, ("--set", "own_figure=2"))):
-        execute(sys.executable, "-c", SLOW_LANDING, *run, *options, cwd=project)
-        assert risk(tmp_path / "out").equals(risk(shop))
-        assert len(working(tmp_path / "out", f"from own_{figure}")) == 1

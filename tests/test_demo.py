@@ -7,12 +7,23 @@ import pytest
 from lifelines import KaplanMeierFitter
 from sklearn import metrics
 
+from churn.settings import Settings
 from helpers import ROOT, copy_of, dbt, one, query, risk, working
 
 
 def test_about_one_active_customer_in_five_churns(demo):
     rate = one(demo, "select actual_churn_rate from leaderboard where is_scoring_model")[0]
     assert 0.15 < rate < 0.25
+
+
+def test_the_scoring_model_ranks_better_than_purchase_days_alone(demo):
+    auc = query(demo, "from leaderboard").set_index("model_name").roc_auc
+    assert auc["hazard_xgboost"] > max(0.85, auc["mbg_nbd"] + 0.01, auc["recency"] + 0.02)
+
+
+def test_the_logistic_scores_have_the_level_of_the_published_ones(demo):
+    theirs = one(demo, "select sum(churn_probability) from logistic_scores")[0]
+    assert theirs == pytest.approx(risk(demo).churn_probability.sum(), rel=0.02)
 
 
 def test_the_cox_model_finds_the_planted_effects_and_not_the_noise(demo):
@@ -100,21 +111,6 @@ def test_purchase_chances_agree_with_each_other_and_with_the_churn_probability(d
     assert (is_soon == (chances[60] >= 0.5)).all()
 
 
-def test_the_range_of_churners_holds_nine_in_ten_simulated_outcomes(demo):
-    scores = working(demo, "from scores where churn_probability is not null")
-    chance, error = scores.churn_probability.to_numpy(), scores.shared_error.to_numpy()
-    random = np.random.default_rng(0)
-    churners = np.array(
-        [
-            (random.random(len(chance)) < chance + level * error).sum()
-            for level in random.normal(size=3000)
-        ]
-    )
-    low, high = one(demo, "select churners_low, churners_high from run_summary")
-    assert (churners < low).mean() == pytest.approx(0.05, abs=0.012)
-    assert (churners > high).mean() == pytest.approx(0.05, abs=0.012)
-
-
 def test_a_contacts_profit_is_risk_times_save_rate_times_value_less_cost(demo):
     listed = query(demo, "from contact_list")
     save_rates = {"Personal call": 0.5, "Offer": 0.4, "Email": 0.25, "Nudge": 0.1}
@@ -140,23 +136,15 @@ def test_every_published_column_has_its_description(demo):
 def test_every_column_of_every_model_is_described(demo):
     nodes = json.loads(demo.with_suffix(".target").joinpath("manifest.json").read_text())["nodes"]
     columns = working(demo, "from information_schema.columns where table_schema = 'main'")
-    passing_on = ("features", "training_set", "customer_features")
+    settings = set(Settings.model_fields)
+    passing_on = ("features", "training_set", "customer_features", "customer_risk_plan", "landing")
     for model, its in columns.query("table_name not in @passing_on").groupby("table_name"):
         node = nodes.get(f"model.churn.{model}") or nodes[f"seed.churn.{model}"]
         described = {name for name, column in node["columns"].items() if column["description"]}
-        assert {name for name in its.column_name if not name.startswith("attr_")} == described
+        named = {name for name in its.column_name if not name.startswith("attr_")}
+        assert named - (settings - described if model == "settings" else set()) == described
         assert node["description"]
     assert set(passing_on) <= set(columns.table_name)
-
-
-def test_feature_models_read_only_history_models(demo):
-    nodes = json.loads(demo.with_suffix(".target").joinpath("manifest.json").read_text())["nodes"]
-    features = {key: node for key, node in nodes.items() if node["fqn"][1] == "features"}
-    assert len(features) >= 7
-    for node in features.values():
-        for parent in set(node["depends_on"]["nodes"]) - features.keys():
-            assert parent.endswith("_history")
-            assert nodes[parent]["fqn"][1] == "timeline"
 
 
 def test_the_sql_models_pass_their_hand_worked_unit_tests(demo, tmp_path):

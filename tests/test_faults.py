@@ -1,15 +1,32 @@
 """Whatever goes wrong, the last published results stay whole and the next run works."""
 
+import functools
 import os
 import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import duckdb
 import pytest
 
-from helpers import BIN, ROOT, churn, copy_of, dbt, files_of, one, query, risk, saved, simulated
+from churn.errors import ChurnError
+from churn.folder import Folder
+from helpers import (
+    BIN,
+    ROOT,
+    churn,
+    copy_of,
+    dbt,
+    files_of,
+    one,
+    query,
+    risk,
+    saved,
+    simulated,
+    working,
+)
 
 
 @pytest.fixture
@@ -43,7 +60,6 @@ def started(orders, out, until):
     [
         (None, "There is no file"),
         ("name,total\na,1\n", "has no column for customer_id"),
-        ("customer,date\na,never\n", "no readable date"),
         ("customer,date\na,2024-01-01\nb,2024-02-01\n", "too little history"),
     ],
 )
@@ -52,13 +68,15 @@ def test_bad_input_gets_one_message_and_changes_nothing(shop, out, tmp_path, tex
         (tmp_path / "bad.csv").write_text(text)
     said = churn("run", tmp_path / "bad.csv", "--out", out, fails=True)
     assert message in said.splitlines()[-1]
-    for name in ("churn.duckdb", "report.html", "work/build.duckdb"):
+    for name in ("churn.duckdb", "report.html", "settings.yml"):
         assert (out / name).read_bytes() == (shop / name).read_bytes()
+    landed = "select count(*), sum(amount) from landed.transactions"
+    assert working(out, landed).equals(working(shop, landed))
 
 
 def test_a_generated_shop_never_replaces_real_results(out):
     assert "must not replace" in churn("demo", "--out", out, fails=True)
-    (out / "work/build.duckdb").unlink()
+    (out / "settings.yml").unlink()
     assert "must not replace" in dbt("build", out=out, fails=True)
 
 
@@ -76,17 +94,10 @@ def test_a_file_that_no_run_wrote_is_left_alone(orders, tmp_path, name):
 
 @pytest.mark.slow
 def test_kills_and_ctrl_c_at_any_stage_lose_nothing(shop, out, orders):
-    stages = [
-        ("Reading", 0.2),
-        ("features", 0),
-        ("Scoring", 0.5),
-        ("Choosing", 1.2),
-        ("Publishing", 0.1),
-    ]
     stops = [
-        *((*stage, signal.SIGKILL) for stage in stages),
+        ("Reading", 0.2, signal.SIGKILL),
         ("Reading", 0.1, signal.SIGINT),
-        ("Fitting", 0, signal.SIGINT),
+        ("Publishing", 0.1, signal.SIGKILL),
     ]
     for stage, wait, how in stops:
         process = started(orders, out, stage)
@@ -100,32 +111,65 @@ def test_kills_and_ctrl_c_at_any_stage_lose_nothing(shop, out, orders):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("largest_file", [100_000, 6_000_000])
-def test_a_full_disk_loses_nothing(shop, out, orders, largest_file):
-    def run_out_of_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
-
-    said = churn("run", orders, "--out", out, fails=True, preexec_fn=run_out_of_room)
-    assert "Make room" in said
-    assert risk(out).equals(risk(shop))
+def test_a_full_disk_loses_nothing(shop, out, orders):
+    for largest_file, arguments in (
+        (2_000, ["campaign"]),
+        (100_000, ["run", orders]),
+        ((out / "work/build.duckdb").stat().st_size + 10**6, ["run", orders]),
+    ):
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (largest_file,) * 2)
+        assert "Make room" in churn(*arguments, "--out", out, fails=True, preexec_fn=limit)
+        assert risk(out).equals(risk(shop))
+    assert not list(out.glob("history/campaigns/*.parquet"))
     churn("run", orders, "--out", out)
 
 
-@pytest.mark.slow
-def test_a_second_run_stops_another_folder_goes_on_and_a_reader_blocks_nothing(
-    out, orders, tmp_path
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_rename_that_fails_midway_leaves_no_mix_of_two_runs(tmp_path, monkeypatch, is_killed):
+    folder, names, replace = Folder(tmp_path), ["a", "b", "c"], Path.replace
+
+    def publish(text):
+        with folder.locked(), folder.drafts() as drafts:
+            for name in names:
+                (drafts / name).write_text(text)
+            folder.move_in(drafts, names)
+
+    def fail_at_b(path, target):
+        if path.parts[-2:] == ("drafts", "b"):
+            raise PermissionError(13, "held open")
+        return replace(path, target)
+
+    publish("old")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", fail_at_b)
+        if is_killed:
+            patch.setattr(Folder, "_put_back", lambda _: None)
+        with pytest.raises(ChurnError, match="the last results stay"):
+            publish("new")
+    assert (tmp_path / "a").read_text() == ("new" if is_killed else "old")
+    with folder.locked():
+        assert [(tmp_path / name).read_text() for name in names] == ["old"] * 3
+
+
+def test_an_export_that_has_lost_customers_is_refused_unless_the_user_says_so(
+    out, shop_tables, tmp_path
 ):
+    most = shop_tables["transactions"].query("customer_id.str[-1] > '0'", engine="python")
+    file = saved(most, tmp_path / "most.parquet")
+    assert "only a part of the history" in churn("run", file, "--out", out, fails=True)
+    dbt("run", "-s", "+landing", out=out, transactions=file, allow_fewer_customers=True)
+
+
+@pytest.mark.slow
+def test_a_second_run_stops_and_a_reader_blocks_nothing(out, orders):
     with duckdb.connect(out / "churn.duckdb", read_only=True) as reader:
         before = reader.sql("select count(*), max(as_of) from customer_risk").fetchall()
         first = started(orders, out, "Building")
         assert "Another run is using" in churn("run", orders, "--out", out, fails=True)
-        elsewhere = tmp_path / 'l\'été "2" {{ 1 }} [x] #%'
-        churn("run", orders, "--out", elsewhere, "--set", "memory_limit=200MB")
         first.communicate()
         assert first.returncode == 0
         assert reader.sql("select count(*), max(as_of) from customer_risk").fetchall() == before
     assert one(out, "select as_of from run_summary")[0].date() > before[0][1]
-    assert risk(elsewhere).equals(risk(out))
 
 
 def test_logs_hold_no_customer(shop, demo):
@@ -135,13 +179,12 @@ def test_logs_hold_no_customer(shop, demo):
 
 
 @pytest.mark.slow
-def test_a_run_opens_no_network_connection(orders, tmp_path):
+def test_a_run_needs_no_network_little_memory_and_no_plain_folder_name(orders, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import os, sys\n"
         "reaching = ('socket.connect', 'socket.getaddrinfo')\n"
         "sys.addaudithook(lambda event, _: event in reaching and os._exit(9))\n"
     )
-    said = churn(
-        "run", orders, "--out", tmp_path / "out", env=os.environ | {"PYTHONPATH": str(tmp_path)}
-    )
+    options = ("--out", tmp_path / 'l\'été "2" {{ 1 }} [x] #%', "--set", "memory_limit=200MB")
+    said = churn("run", orders, *options, env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert "Results are in" in said

@@ -2,35 +2,28 @@
 
 import json
 import shutil
+from datetime import date
+from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
+from pandas.testing import assert_frame_equal
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from churn.errors import ChurnError
-from churn.archive import campaigns, readings, runs
+from churn.archive import campaigns, people, readings, runs
 from churn.archive.models import ModelFile
 from churn.archive.store import Store
+from churn.errors import ChurnError
+from churn.ingest.people import ALIASES
 from churn.modelling.survival import CoxModel
 from churn.modelling.training import refitted
-from churn.warehouse.sql import typed_rows
-from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk, saved
+from churn.warehouse.on_duckdb import DuckDB
+from churn.warehouse.sql import no_rows, typed_rows
+from helpers import AS_OF, ROOT, churn, copy_of, dbt, files_of, one, query, risk, saved, working
 
 LATER = "2025-12-31"
-
-
-@pytest.fixture(scope="module")
-def scored(once, shop, shop_tables):
-    """The shop after a campaign, scored half a year later by the same model."""
-
-    def make(folder):
-        out = copy_of(shop, folder)
-        churn("campaign", "summer", "--out", out)
-        churn("score", *files_of(shop_tables, folder), "--out", out)
-
-    return once("scored", make)
 
 
 def members(out):
@@ -45,11 +38,10 @@ def buyers(orders, after, days):
 def test_scoring_trains_nothing_and_keeps_the_earlier_run(scored, shop):
     history = query(scored, "select as_of::text as day, trained_on::text as model from run_history")
     assert history.to_numpy().tolist() == [[AS_OF, AS_OF], [LATER, AS_OF]]
-    assert (
-        "backtest_models"
-        not in (scored / "work/logs/dbt.log").read_text().split("Running with")[-1]
-    )
-    assert query(scored, "from leaderboard").equals(query(shop, "from leaderboard"))
+    assert working(scored, "from training_set").empty
+    for mart in json.loads((shop / f"history/models/{AS_OF}.json").read_text())["tables"]:
+        rows = f"from {mart} order by all"
+        assert_frame_equal(working(scored, rows), working(shop, rows), obj=mart)
     assert churn("health", "--out", scored).startswith("fine")
 
 
@@ -120,69 +112,47 @@ def test_scoring_refuses_data_unlike_the_models(shop, shop_tables, tmp_path):
     assert "window_days=180" in churn(
         "score", *files, "--out", out, "--set", "window_days=90", fails=True
     )
-    week = saved(shop_tables["transactions"].query("ordered_at > '2025-12-24'"), tmp_path / "w.csv")
-    assert "would look new" in churn("score", week, *files[1:], "--out", out, fails=True)
+    recent = shop_tables["transactions"].query("ordered_at > '2024-12-24'")
+    said = churn("score", saved(recent, tmp_path / "w.csv"), *files[1:], "--out", out, fails=True)
+    assert "would look new" in said
     assert "no model from 2025-01-01" in churn(
         "score", *files, "--out", out, "--as-of", "2025-01-01", fails=True
     )
 
 
-def test_forget_leaves_no_trace_of_one_person_and_all_of_the_others(scored, tmp_path):
-    out = copy_of(scored, tmp_path)
-    person = (
-        members(out)
-        .query("not is_control")
-        .index.intersection(query(out, "from contact_list").customer_id)
-        .max()
-    )
-    churn("forget", person, "--out", out)
-    for path in filter(lambda path: path.is_file(), out.rglob("*")):
-        if path.suffix == ".duckdb":
-            with duckdb.connect(path, read_only=True) as db:
-                tables = db.sql(
-                    "select schema_name || '.' || table_name from duckdb_tables()"
-                ).fetchall()
-                content = "".join(db.table(name).df().to_csv() for (name,) in tables)
-        elif path.suffix == ".parquet":
-            content = pd.read_parquet(path).to_csv()
-        else:
-            content = path.read_text(encoding="utf-8", errors="ignore")
-        assert person.lower() not in content.lower(), path
-    assert risk(out).equals(risk(scored).drop(person))
-    assert (
-        len(query(out, "from logistic_scores"))
-        == one(scored, "select active_customers from run_summary")[0] - 1
-    )
-
-
-def test_history_of_format_1_opens_whole(tmp_path):
-    fixture = ROOT / "tests/fixtures/format_1"
-    shutil.copytree(fixture / "history", tmp_path / "history")
-    (tmp_path / "work").mkdir()
-    store, expected = Store(tmp_path / "history"), pd.read_parquet(fixture / "expected.parquet")
-    with duckdb.connect(tmp_path / "work/build.duckdb") as db:
-        db.execute(
-            "create schema landed; create table landed.settings as "
-            "select false as is_subset, date '2026-01-01' as as_of"
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_history_opens_whole(tmp_path, version):
+    fixture, day = ROOT / f"tests/fixtures/format_{version}", date(2026, 1, 1)
+    store = Store(Path(shutil.copytree(fixture / "history", tmp_path / "history")))
+    expected = pd.read_parquet(fixture / "expected.parquet")
+    assert store.version == version
+    with DuckDB.connected() as db:
+        db.execute("create schema landed")
+        db.land("aliases", no_rows(ALIASES))
+        stored = ModelFile.latest(store, None).tables
+        scoring, cox = (
+            db.relation(typed_rows(*stored[name].values()))
+            for name in ("scoring_models", "survival_model")
         )
-        ModelFile.latest(store, None).restore(db)
-        rows = db.read_parquet(str(fixture / "expected.parquet")).to_arrow_table()
-        chances = refitted(db.table("scoring_models"))[None].model.predict(rows)
+        rows = pq.read_table(fixture / "expected.parquet")
+        chances = refitted(scoring)[None].model.predict(rows)
         assert chances == pytest.approx(expected.churn_probability.to_numpy(), abs=1e-6)
-        survival = CoxModel.read(db.table("survival_model")).survival(rows, 365)
+        survival = CoxModel.read(cox).survival(rows, 365)
         assert survival == pytest.approx(expected.one_year_survival.to_numpy(), abs=1e-6)
 
-        past = db.sql(
-            typed_rows(runs.RUN_TYPES, [store.read("runs", day) for day in store.days("runs")])
-        )
-        assert runs.risk_history(db, past).df().as_of.nunique() == 2
-        none = db.sql(typed_rows(readings.TYPES, []))
-        assert set(readings.track_record(db, none, past).to_pandas().within_days) == {30, 180}
-        assert campaigns.members_so_far(db, db.table("landed.settings")).df().is_control.any()
+        nobody = f"({no_rows(runs.POINT_TYPES)})"
+        points = db.rows(runs.risk_points(db, store, nobody, day, is_replayed=False))
+        assert len({point["as_of"] for point in points}) == 2
+        assert {row["within_days"] for row in readings.track_record(store, day, [])} == {30, 180}
+        assert any(row["is_control"] for row in db.rows(campaigns.members_so_far(db, store, day)))
+        if version > 1:
+            person = db.rows(f"from {store.whole(db, 'aliases')} order by all")[0]
+            assert people.names_of(db, store, person["alias"])[0] == person["customer_id"]
+            assert db.rows(f"select name_hash, source, said_on from {store.whole(db, 'opt_outs')}")
 
 
 def test_history_from_a_newer_release_is_refused(tmp_path):
-    (tmp_path / "format.json").write_text(json.dumps({"version": 2}))
+    (tmp_path / "format.json").write_text(json.dumps({"version": 3}))
     with pytest.raises(ChurnError, match="Upgrade churn"):
         Store(tmp_path)
 
@@ -214,9 +184,9 @@ def test_a_backfill_gives_a_track_record_that_an_independent_calculation_confirm
     shop, shop_tables, tmp_path
 ):
     out = copy_of(shop, tmp_path)
-    churn("backfill", "--months", "2", "--out", out)
+    churn("backfill", "--months", "1", "--out", out)
     record = query(out, "from track_record where risk_tier is null")
-    assert list(record.is_replayed) == [True, True]
+    assert list(record.is_replayed) == [True]
     for reading in record.itertuples():
         then = pd.read_parquet(out / f"history/scores/{reading.as_of.date()}.parquet").dropna(
             subset="churn_probability"

@@ -4,13 +4,14 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from accuracy import settings_in
 from sklearn.metrics import roc_auc_score
 
-from churn.modelling.audit import audit
 from churn.modelling import logistic
+from churn.modelling.audit import audit
 from churn.modelling.data import Training
 from churn.modelling.training import backtested
-from helpers import churn, copy_of, one, query, risk, saved, working
+from helpers import check, churn, copy_of, one, query, refusal, risk, saved, working
 
 SCORES = "from customer_scores order by customer_id"
 
@@ -50,17 +51,61 @@ def test_the_sql_view_scores_as_python_does(labelled):
     assert np.abs(both.churn_probability - both.churn_probability_1).max() < 1e-9
 
 
-def test_a_giveaway_column_is_named_and_changes_no_score(labelled, subscribers, tmp_path):
-    table = subscribers[0].copy()
-    reasons = np.random.default_rng(0).choice(["price", "moved"], len(table))
-    table["cancel_reason"] = np.where(table.Churned == "yes", reasons, None)
-    said = churn(
-        "run", saved(table, tmp_path / "in.csv"), "--label", "Churned", "--out", tmp_path / "out"
-    )
-    assert "cancel_reason: gives the answer away" in said
-    assert query(tmp_path / "out", SCORES).churn_probability.equals(
-        query(labelled, SCORES).churn_probability
-    )
+def read(table, tmp_path, *options):
+    return check(saved(table, tmp_path / "in.csv"), "--label", "Churned", *options)
+
+
+@pytest.mark.parametrize(
+    ("of_churners", "share", "of_others"),
+    [("price", 1, None), ("Cancelled", 0.85, "Active"), (0.0, 0.3, 12.5)],
+)
+def test_a_column_that_gives_the_answer_away_is_no_feature_whatever_its_header(
+    subscribers, tmp_path, of_churners, share, of_others
+):
+    table = subscribers[0]
+    is_marked = (table.Churned == "yes") & (np.random.default_rng(0).random(len(table)) < share)
+    found = read(table.assign(x=np.where(is_marked, of_churners, of_others)), tmp_path)
+    assert "gives the answer away" in found["inputs"][0]["unused_columns"]["x"]
+    assert found["features"] == ["Autopay", "Contract", "Monthly charge", "Tenure months"]
+
+
+def test_two_columns_that_give_the_answer_away_between_them_are_named(subscribers, tmp_path):
+    table = subscribers[0]
+    coin = np.random.default_rng(0).random(len(table)) < 0.5
+    file = saved(table.assign(a=coin, b=coin ^ (table.Churned == "yes")), tmp_path / "in.csv")
+    assert "together give the answer away" in refusal(file, "--label", "Churned")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_in_a_small_table_is_not_taken_for_a_leak(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(size=(60, 8)).round(4)).add_prefix("x")
+    assert len(read(table.assign(Churned=np.arange(60) % 3 == 0), tmp_path)["features"]) == 8
+
+
+def test_rows_that_stand_twice_count_once(subscribers, tmp_path):
+    table = subscribers[0].dropna().drop(columns=["Customer ID", "Notes"]).drop_duplicates()
+    assert read(pd.concat([table, table]), tmp_path)["customers"] == len(table)
+
+
+@pytest.mark.parametrize(
+    ("header", "left", "stayed"),
+    [("is_active", 0, 1), ("Retained", "no", "yes"), ("status", "Cancelled", "Active")],
+)
+def test_a_label_may_say_who_stayed(subscribers, tmp_path, header, left, stayed):
+    table = subscribers[0].dropna()
+    gone = table.pop("Churned") == "yes"
+    file = saved(table.assign(**{header: np.where(gone, left, stayed)}), tmp_path / "in.csv")
+    assert check(file, "--label", header)["churned"] == gone.sum()
+
+
+def test_a_label_that_could_mean_either_is_a_question(subscribers, tmp_path):
+    table = subscribers[0].dropna()
+    table["y"] = 1 * (table.pop("Churned") == "no")
+    file = saved(table, tmp_path / "in.csv")
+    assert "churned_value" in refusal(file, "--label", "y")
+    found = check(file, "--label", "y", "--set", "churned_value=0")
+    assert found["churned"] < found["stayed"]
 
 
 def test_the_audit_passes_and_is_published(labelled, tmp_path):
@@ -76,7 +121,7 @@ def test_the_audit_fails_when_the_gradient_is_wrong(labelled, monkeypatch):
     right = logistic.gradient
     monkeypatch.setattr(logistic, "gradient", lambda *problem: right(*problem) * 1.001)
     with duckdb.connect(labelled / "work/build.duckdb", read_only=True) as db:
-        data = Training.read(*map(db.table, ("training_set", "feature_catalog", "landed.settings")))
+        data = Training.read(db.table("training_set"), db.table("feature_catalog"), settings_in(db))
         model = backtested(db.table("backtest_models"), "logistic_regression")
         tested = db.sql("from predictions where split = 'test'").to_arrow_table()
         checks = audit(data, model, tested, db.table("leaderboard").to_arrow_table()).to_pandas()

@@ -4,20 +4,23 @@ import itertools
 
 import duckdb
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
-from accuracy import training_in
+from accuracy import judged, replays, settings_in, training_in
 from scipy.optimize import LinearConstraint, milp
 from scipy.special import logit
 from scipy.stats import spearmanr
 
-from churn.modelling.allocation import run_ends
 from churn.modelling import hazard
+from churn.modelling.allocation import run_ends
 from churn.modelling.buy_till_you_die import MbgNbd
-from churn.modelling.data import Training, read_features, read_settings
+from churn.modelling.data import Training, read_features
 from churn.modelling.level import forecast
 from churn.modelling.reasons import by_topic
+from churn.modelling.survival import fit_survival
 from churn.modelling.training import refitted
+from helpers import AS_OF, one, risk
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -58,7 +61,7 @@ def test_mbg_nbd_forecasts_customers_drawn_from_it(shop):
         }
     )
     with duckdb.connect(shop / "work/build.duckdb", read_only=True) as db:
-        model = MbgNbd.fit(Training(rows, [], read_settings(db.table("landed.settings"))))
+        model = MbgNbd.fit(Training(rows, [], settings_in(db)))
     assert (model.r, model.alpha) == pytest.approx((0.8, 6), rel=0.15)
     assert model.expected_purchases(rows, 182).sum() == pytest.approx(later.sum(), rel=0.03)
     assert model.silent_for(rows, np.array([182])).mean() == pytest.approx(
@@ -129,3 +132,37 @@ def test_reasons_come_from_the_model_that_made_the_score(demo):
     ]
     assert len(words) > 100
     assert list(late.reason_1) == words
+
+
+def test_the_range_of_churners_holds_what_then_happened(shop, shop_tables):
+    orders, active = shop_tables["transactions"], risk(shop).churn_probability.dropna().index
+    is_in_window = (orders.ordered_at.dt.normalize() - pd.Timestamp(AS_OF)).dt.days.between(1, 180)
+    churners = (~active.isin(orders[is_in_window & (orders.amount > 0)].customer_id)).sum()
+    low, high = one(shop, "select churners_low, churners_high from run_summary")
+    assert low < churners < high < low + 0.15 * len(active)
+
+    past_days = [next(judged(*replay[1:])) for replay in replays(training_in(shop))]
+    assert len(past_days) == 9
+    assert sum(day["in_90%_range"] for day in past_days) >= 7
+
+
+@pytest.mark.parametrize(("later_ratio", "is_noticed"), [(1 / 3, True), (3, False)])
+def test_a_hazard_ratio_that_flips_fails_the_check_in_every_stratum(shop, later_ratio, is_noticed):
+    rng, count, data = np.random.default_rng(0), 6000, training_in(shop)
+    exposed, patience = rng.random(count) < 0.5, rng.exponential(300, count)
+    early, late = np.where(exposed, 3, 1), np.where(exposed, later_ratio, 1)
+    days = np.where(patience < 80 * early, patience / early, 80 + (patience - 80 * early) / late)
+    rows = {
+        "customer_key": np.arange(count),
+        "sessions_90d": exposed * 1.0,
+        "recency_days": rng.integers(180, size=count),
+        "duration": np.ceil(days.clip(max=600)),
+        "has_lapsed": days < 600,
+        "is_active": np.ones(count, bool),
+        **dict.fromkeys(("observed_days", "training_weight"), np.ones(count)),
+        "cutoff_index": np.zeros(count),
+        **dict.fromkeys(("campaign_days", "campaign_weights"), pa.nulls(count)),
+    }
+    features = [feature for feature in data.features if feature.feature == "sessions_90d"]
+    (ratio,) = fit_survival(Training(pa.table(rows), features, data.settings))["ratios"][0].as_py()
+    assert (ratio["proportionality_p_value"] < 1e-3) == is_noticed

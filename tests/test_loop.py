@@ -1,14 +1,12 @@
 """Years of scoring, campaigning and retraining, with a known effect of each contact."""
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
-from churn.cli.main import main
 from churn.archive import campaigns
 from churn.archive.store import Store
+from churn.warehouse.on_duckdb import DuckDB
 from helpers import churn, dbt, one, query, saved, simulated, working
 
 pytestmark = pytest.mark.slow
@@ -40,34 +38,22 @@ def after_contact(orders, members, rng):
     )
 
 
-def test_two_years_month_by_month(tmp_path, monkeypatch):
-    churn("init", tmp_path / "project")
-    (tmp_path / "project/seeds/interventions.csv").write_text(
+@pytest.mark.xdist_group("loop")
+def test_two_years_of_quarterly_campaigns(tmp_path):
+    project, rng = tmp_path / "project", np.random.default_rng(0)
+    churn("init", project)
+    (project / "seeds/interventions.csv").write_text(
         "action,cost,save_rate,capacity\nCall,12,30%,\nPostcard,1,20%,\n"
     )
-    monkeypatch.chdir(tmp_path / "project")
-    out, rng = tmp_path / "project/warehouse", np.random.default_rng(0)
-
-    def command(*arguments):
-        result = CliRunner().invoke(
-            main, [*map(str, arguments)]
-        )  # in this process, to load dbt once
-        assert result.exit_code == 0, result.output
-
-    orders = purchases(7000, 2, days=1400)
-    days = pd.date_range(end="2025-12-31", periods=25, freq="30D")
-    for month, day in enumerate(days):
+    out, orders = project / "warehouse", purchases(7000, 2, days=1400)
+    days = pd.date_range(end="2025-10-01", periods=9, freq=f"{WINDOW}D")
+    for quarter, day in enumerate(days):
         export = saved(orders[orders.ordered_at <= day], tmp_path / "orders.parquet")
-        command(
-            "score" if month % 12 else "run",
-            export,
-            f"--set=window_days={WINDOW}",
-            "--set=training_rows=150000",
-        )
+        churn("score" if quarter % 4 else "run", export, f"--set=window_days={WINDOW}", cwd=project)
         health = one(out, "from model_health")
         assert health.verdict == "fine", (day, health.reason)
-        if month < 22:
-            command("campaign", "--holdout", "0.3")
+        if day < days[-1]:
+            churn("campaign", "--holdout", "0.3", cwd=project)
             members = pd.read_parquet(out / f"history/campaigns/{day.date()}.parquet")
             orders = after_contact(orders, members, rng)
 
@@ -79,21 +65,11 @@ def test_two_years_month_by_month(tmp_path, monkeypatch):
     postcards = query(out, "from campaign_results where action = 'Postcard'")
     assert (postcards.verdict == "no effect shown").mean() >= 0.75
 
-    everyone = pd.read_parquet(out / "history/campaigns").sort_values("started_on")
-    assert not (everyone.started_on < everyone.groupby("customer_id").ends_on.shift()).any()
     # Retrained on two years in which contacts hid much of the churn, it still expects it.
-    untouched = purchases(7000, 2, days=1400)
     active = query(out, "from customer_risk where churn_probability is not null")
-    backtest = one(out, "from leaderboard where is_scoring_model")
-    assert backtest.predicted_churn_rate == pytest.approx(backtest.actual_churn_rate, abs=0.05)
-    then = untouched[
-        (days[-1] - untouched.ordered_at).dt.days.between(360, 359 + WINDOW)
-    ].customer_id
-    back = untouched[
-        (days[-1] - untouched.ordered_at).dt.days.between(360 - WINDOW, 359)
-    ].customer_id
-    a_year_ago = 1 - then.drop_duplicates().isin(back).mean()
-    assert active.churn_probability.mean() > a_year_ago - 0.03
+    stayed = orders[(orders.ordered_at - days[-1]).dt.days.between(1, WINDOW)].customer_id
+    left_alone = 1 - active.customer_id.isin(stayed).mean()
+    assert active.churn_probability.mean() == pytest.approx(left_alone, abs=0.04)
 
 
 def test_a_shift_in_behaviour_turns_the_health_to_retrain(tmp_path):
@@ -125,15 +101,16 @@ def test_the_interval_covers_the_planted_save_rate_19_times_in_20(tmp_path):
             .drop_duplicates()
             .assign(recommended_action="Call", churn_probability=0.3, customer_value=100.0)
         )
-        with duckdb.connect() as db:
-            db.register("contact_list", listed)
+        with DuckDB.connected() as db:
+            db.name("contact_list", listed)
             db.execute(
                 f"create view run_summary as select date '{start.date()}' as as_of, "
                 f"{WINDOW} as window_days, "
                 "false as is_labelled, json_object('seed', 1) as all_settings;"
                 "create view action_summary as select 'Call' as action, 1.0::double as cost"
             )
-            campaigns.record(db, store, str(seed), campaigns.draw(db, store, str(seed), 0.3))
+            campaigns.draw(db, Store(tmp_path / "none"), str(seed), 0.3)
+            campaigns.record(db, store, str(seed))
         members = pd.read_parquet(store.path("campaigns", seed))
         everything.append(after_contact(orders, members, np.random.default_rng(seed)))
     file = saved(pd.concat(everything), tmp_path / "orders.parquet")

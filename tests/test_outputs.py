@@ -1,5 +1,6 @@
 """The report in a real browser, the files beside it, and `churn explain`."""
 
+import codecs
 import csv
 import shutil
 
@@ -44,13 +45,15 @@ def test_every_chart_draws_offline_and_the_page_fits(browser, request, run, widt
     assert problems == []
 
 
-def test_search_and_sort_work_and_an_id_made_of_html_stays_text(browser, shop):
+def test_search_and_sort_work_and_a_reference_leads_to_the_customer(browser, shop):
     page, problems = opened(browser, shop)
     page.click("#list th[data-key=churn_probability]")
-    riskiest = one(shop, "select max_by(customer_id, churn_probability) from contact_list")[0]
+    riskiest = one(shop, "select max_by(reference, churn_probability) from contact_list")[0]
     assert page.locator("#list td").first.inner_text() == riskiest
-    page.fill("#search", "ONERROR")
-    assert page.locator("#list td:first-child").all_inner_texts() == [HTML_ID]
+    hidden = query(shop, "from contact_list").set_index("customer_id").reference[HTML_ID]
+    page.fill("#search", hidden.upper())
+    assert page.locator("#list td:first-child").all_inner_texts() == [hidden]
+    assert HTML_ID in churn("explain", hidden, "--out", shop)
     assert page.locator("img").count() == 0
     assert page.title().startswith("Churn report")
     assert problems == []
@@ -77,11 +80,15 @@ def test_emails_reach_the_contact_list_and_not_the_report(shop):
 
 
 def test_no_cell_of_the_contact_list_can_run_as_a_formula(shop):
-    with (shop / "contacts.csv").open(encoding="utf-8", newline="") as file:
+    with (shop / "contacts.csv").open(encoding="utf-8-sig", newline="") as file:
         lines = list(csv.DictReader(file))
     assert [int(line["contact_rank"]) for line in lines] == list(range(1, len(lines) + 1))
     assert {f"'{FORMULA_ID}", HTML_ID} <= {line["customer_id"] for line in lines}
     assert not [cell for line in lines for cell in line.values() if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_contact_list_tells_excel_that_it_is_utf_8(shop):
+    assert (shop / "contacts.csv").read_bytes().startswith(codecs.BOM_UTF8 + b'"contact_rank"')
 
 
 def test_the_parquet_files_equal_the_marts(shop):

@@ -1,23 +1,19 @@
 """Files as people save them, through `churn check`."""
 
 import gzip
-import json
+import os
 from datetime import date, timedelta
 from decimal import Decimal
 
 import duckdb
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from churn.cli.main import main
 from churn.ingest.amounts import read_numbers
 from churn.ingest.dates import read_dates
-from churn.ingest.land import land
-from churn.settings import project_defaults, validated
-from helpers import ROOT, churn
+from helpers import check, churn, refusal
 
 CLEAN = (
     "customer_id,ordered_at,amount\n007,2024-01-13,1200.50\n7,2024-02-01,20\n007,2024-03-05,-10\n"
@@ -31,28 +27,9 @@ FACTS = {
 }
 
 
-def invoke(*arguments):
-    return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
-
-
-def check(*arguments):
-    result = invoke("check", "--json", *arguments)
-    assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
-
-
 def facts(*arguments):
     found = check(*arguments)
     return {name: found[name] for name in FACTS}
-
-
-@pytest.fixture
-def file(tmp_path):
-    def write(text, name="orders.csv"):
-        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        return tmp_path / name
-
-    return write
 
 
 SAME_ORDERS = {
@@ -112,9 +89,21 @@ def test_an_order_in_two_monthly_exports_counts_once(file, tmp_path):
     assert facts(tmp_path) == FACTS
 
 
-def test_a_day_is_the_same_in_any_time_zone_of_the_host(file, monkeypatch):
-    monkeypatch.setenv("TZ", "Pacific/Kiritimati")
-    assert "from 2024-01-13 to 2024-02-01" in churn("check", file(SAME_ORDERS["offsets"]))
+def test_a_day_is_the_same_in_any_time_zone_of_the_host(file):
+    far_east = os.environ | {"TZ": "Pacific/Kiritimati"}
+    said = churn("check", file(SAME_ORDERS["offsets"]), env=far_east)
+    assert "from 2024-01-13 to 2024-02-01" in said
+
+
+def test_a_pipe_is_read_whole():
+    lines = "".join(f"{at},2024-01-13,1\n" for at in range(20_000))
+    said = churn("check", "/dev/stdin", input=f"customer,date,amount\n{lines}")
+    assert "Net amount: 20,000.00" in said
+
+
+def test_a_terminal_without_the_files_letters_gets_no_traceback(file):
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "2 customers" in churn("check", file(CLEAN, "注文.csv"), env=ascii_only)
 
 
 def test_names_with_quotes_and_braces_stay_text(file):
@@ -152,9 +141,7 @@ def test_names_with_quotes_and_braces_stay_text(file):
     ids=lambda value: str(value)[:30],
 )
 def test_what_cannot_be_settled_gets_a_message_with_the_remedy(file, text, options, message):
-    result = invoke("check", file(text), *options)
-    assert result.exit_code == 1
-    assert message in result.stderr
+    assert message in refusal(file(text), *options)
 
 
 def test_one_mistyped_future_date_is_not_the_as_of(file):
@@ -173,17 +160,6 @@ def test_nested_json_and_stripes_cents(file):
     assert check(file(order, "a.jsonl"))["inputs"][0]["columns"]["customer_id"] == "customer.id"
     charge = '{"object": "charge", "livemode": true, "customer": "cus_1", "created": 1705150000, "amount": 1250}'
     assert check(file(charge, "b.jsonl"))["net_amount"] == 12.5
-
-
-def test_a_customer_file_joins_by_email_and_its_refusals_are_opt_outs(file):
-    orders = file("email,date\nA@x.com,2024-01-13\n")
-    people = file("Customer ID,Email,Accepts Email Marketing\n1,a@x.com,no\n", "people.csv")
-    defaults = project_defaults(ROOT)
-    with duckdb.connect() as db:
-        land(db, validated(defaults, {"transactions": str(orders), "customers": str(people)}))
-        assert db.sql(
-            "select customer_id from landed.contacts where do_not_contact"
-        ).fetchall() == [("a@x.com",)]
 
 
 def test_several_currencies_add_up_at_the_given_rates(file):

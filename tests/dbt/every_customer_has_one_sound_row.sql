@@ -1,5 +1,5 @@
 select count(*) as customers
-from {{ ref('churn', 'customer_plan') }}
+from {{ ref('churn', 'customer_risk_plan') }}
 having
     count(*) != (select count(*) from {{ ref('churn', 'stg_customers') }})
     or count(case

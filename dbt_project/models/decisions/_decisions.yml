@@ -50,8 +50,13 @@ models:
       - {name: stake, description: The lowest stake in the step.}
       - {name: customers, description: The customers in it.}
 
-  - name: customer_plan
-    description: 'One row per customer: the columns of `customer_risk`, with ids as text, and these.'
+  # dbt points a package's generic test at a host's model of the same name, if there is one. So the
+  # keys and ranges are tested here, under a name that a host is unlikely to have.
+  - name: customer_risk_plan
+    description: 'One row per customer: the columns of `customer_risk`, with ids as text.'
     columns:
       - {name: customer_id, description: The id as given; an email is in lower case., data_tests: [unique, not_null]}
-      - {name: purchase_probability_30d, description: The chance of a purchase within 30 days.}
+      - {name: risk_tier, description: The tier., data_tests: [not_null]}
+      - {name: churn_probability, description: The chance of churn., data_tests: [churn.is_probability]}
+      - {name: return_probability, description: A lapsed customer's chance of a purchase., data_tests: [churn.is_probability]}
+      - {name: purchase_probability_30d, description: The chance of a purchase within 30 days., data_tests: [churn.is_probability]}

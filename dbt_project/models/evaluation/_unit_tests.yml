@@ -4,7 +4,7 @@ unit_tests:
     config: &not_in_hosts {enabled: "{{ (project_name == 'churn') | as_bool }}"}
     given:
       - {input: ref('settings'), rows: [{customer_value: 500}]}
-      - {input: ref('customer_plan'), rows: []}
+      - {input: ref('customer_risk_plan'), rows: []}
       - {input: ref('actions'), rows: [{action: Call, cost: 20, save_rate: 0.4}]}
       - &scores
         input: ref('backtest_scores')
@@ -24,7 +24,7 @@ unit_tests:
     config: *not_in_hosts
     given:
       - {input: ref('settings'), rows: [{customer_value: 250}]}
-      - {input: ref('customer_plan'), rows: []}
+      - {input: ref('customer_risk_plan'), rows: []}
       - {input: ref('actions'), rows: [{action: Call, cost: 30, save_rate: 0.4}]}
       - *scores
       - *outcomes

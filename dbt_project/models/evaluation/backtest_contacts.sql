@@ -6,7 +6,7 @@ earned as (
     select
         recommended_action,
         sum(expected_profit) as profit
-    from {{ ref('churn', 'customer_plan') }}
+    from {{ ref('churn', 'customer_risk_plan') }}
     group by recommended_action
 ),
 

@@ -1,3 +1,4 @@
-{{ config(materialized='view', enabled=var('customers_table', none) is not none) }}
+{% set table = var('customers_table', none) %}
+{{ config(materialized='view', enabled=table is not none) }}
 
-select * from {{ var('customers_table', none) }}
+select * from {{ table }}

@@ -1,3 +1,4 @@
-{{ config(materialized='view', enabled=var('events_table', none) is not none) }}
+{% set table = var('events_table', none) %}
+{{ config(materialized='view', enabled=table is not none) }}
 
-select * from {{ var('events_table', none) }}
+select * from {{ table }}

@@ -1,9 +1,11 @@
 {% set tables = {} %}
-{% for role in ('transactions', 'customers', 'events') if var(role ~ '_table', none) %}
+{% for role in ('transactions', 'customers', 'events') %}
+{% for table in [var(role ~ '_table', none)] if table %}
 {% do tables.update({role: {
-    'name': var(role ~ '_table').replace('"', '').split('.', 1)[-1],
+    'name': table.replace('"', '').split('.', 1)[-1],
     'relation': ref('churn', 'given_' ~ role).render()
 }}) %}
+{% endfor %}
 {% endfor %}
 {% set said = {'project': project_settings(), 'command': command_settings(), 'tables': tables} %}
 

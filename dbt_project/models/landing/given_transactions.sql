@@ -1,3 +1,4 @@
-{{ config(materialized='view', enabled=var('transactions_table', none) is not none) }}
+{% set table = var('transactions_table', none) %}
+{{ config(materialized='view', enabled=table is not none) }}
 
-select * from {{ var('transactions_table', none) }}
+select * from {{ table }}

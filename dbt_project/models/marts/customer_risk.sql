@@ -8,4 +8,4 @@
 select
     {{ as_given('plan.customer_id') }} as customer_id,
     plan.* {{ but('customer_id', 'purchase_probability_30d') }}
-from {{ ref('churn', 'customer_plan') }} as plan
+from {{ ref('churn', 'customer_risk_plan') }} as plan

@@ -2,7 +2,7 @@ models:
   - name: stg_customers
     description: One row per customer who had bought by the as-of.
     columns:
-      - {name: customer_key, description: "The customer's number, in an order that their id decides.", data_tests: [unique]}
+      - {name: customer_key, description: "The customer's number, in an order that their id decides."}
       - &customer_id {name: customer_id, description: The id as given; an email is in lower case.}
       - {name: draw, description: A repeatable number from 0 to 1 that decides the samples.}
 

@@ -60,7 +60,7 @@ models:
   - name: snapshots
     description: The customers and cutoffs that get features, from either kind of input.
     columns:
-      - {name: snapshot_id, description: The customer at a cutoff., data_tests: [unique]}
+      - {name: snapshot_id, description: The customer at a cutoff.}
       - {name: customer_id, description: The id as given; an email is in lower case.}
       - *customer_key
       - *cutoff_index

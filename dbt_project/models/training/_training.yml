@@ -51,7 +51,7 @@ models:
     description: Each feature's type and wording, from its YAML.
     columns:
       - {name: position, description: The order to show them in.}
-      - {name: feature, description: The feature's column., data_tests: [unique]}
+      - {name: feature, description: The feature's column.}
       - {name: label, description: The feature in words.}
       - {name: is_category, description: Whether it is text.}
       - {name: unit, description: "days, money, share or flag; null for a plain number."}

@@ -80,6 +80,21 @@ def _with_tables(settings: Settings, tables: dict[str, Any], project: Project) -
 
 
 @contextmanager
+def _in_a_hosts_words(project: Project) -> Iterator[None]:
+    """Remedies are worded for the command line, which a host does not use."""
+    try:
+        yield
+    except ChurnError as error:
+        if not (project.is_host and " --" in str(error)):
+            raise
+        raise ChurnError(
+            f"{error} In dbt_project.yml, under `vars: churn:`, write --set NAME=VALUE as "
+            "`NAME: VALUE`, --column ROLE=HEADER as `columns: {ROLE: HEADER}`, and any other "
+            "--an-option as `an_option`."
+        ) from None
+
+
+@contextmanager
 def _tuned(db: Warehouse, settings: Settings, *, is_host: bool) -> Iterator[None]:
     """A host's database keeps its own settings, unless it has asked for a memory limit."""
     if isinstance(db, DuckDB):
@@ -196,7 +211,7 @@ def land_data(session: Session, given_settings: Relation, meta: dict[str, Any]) 
         Path(given["project_dir"]).resolve(), is_host=given["is_host"], rendered=said["project"]
     )
     folder = _folder(project, said["command"], given["target"], db.engine)
-    with folder.locked():
+    with _in_a_hosts_words(project), folder.locked():
         choices = Choices.made(project, folder, said["command"])
         settings = _with_tables(choices.settings, said["tables"], project)
         was_real = folder.has_real_results or saved_settings(folder)["given"].get("transactions")

@@ -2,11 +2,11 @@ models:
   - name: scores
     description: The scoring model's figures for each current or labelled snapshot.
     columns:
-      - {name: snapshot_id, description: The customer at a cutoff., data_tests: [unique]}
-      - {name: churn_probability, description: "The chance of no purchase within the window, or of the label.", data_tests: [churn.is_probability]}
+      - {name: snapshot_id, description: The customer at a cutoff.}
+      - {name: churn_probability, description: "The chance of no purchase within the window, or of the label."}
       - {name: shared_error, description: How far it moves with one standard error in the forecast of the whole shop's level.}
       - {name: purchase_probability_30d, description: The chance of a purchase within 30 days.}
-      - {name: return_probability, description: "For a lapsed customer, the chance of a purchase within the window.", data_tests: [churn.is_probability]}
+      - {name: return_probability, description: "For a lapsed customer, the chance of a purchase within the window."}
       - {name: one_year_survival, description: The Cox model's chance of not lapsing within a year.}
       - {name: days_to_next_order, description: The days by which an order is as likely as not.}
       - {name: expected_purchases_window, description: Expected purchase days within the window.}

@@ -37,11 +37,11 @@ class Credentials(spark.SparkCredentials):
 
     def __post_init__(self) -> None:
         self.published_schema = self.published_schema or str(self.schema)
-        self.schema, self.landed_schema = map(self.cluster.schema_of, ("work", "landed"))
+        self.schema, self.landed_schema = map(self.our_cluster.schema_of, ("work", "landed"))
         super().__post_init__()
 
     @property
-    def cluster(self) -> Cluster:
+    def our_cluster(self) -> Cluster:
         folder = Folder(Path(self.out).resolve(), "spark")
         return Cluster(folder, str(self.host), self.published_schema, self.server_side_parameters)
 
@@ -71,7 +71,7 @@ class Connections(spark.SparkConnectionManager):
         credentials: Any = connection.credentials
         try:
             with cls._starting:
-                credentials.cluster.session()
+                credentials.our_cluster.session()
         except ChurnError as error:
             raise DbtRuntimeError(f"ChurnError: {error}") from None
         connection.handle = Handle(spark_session.Connection())

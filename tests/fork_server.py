@@ -1,0 +1,46 @@
+"""Loads the libraries once, and runs each command that it is sent in a process forked from that.
+
+Loading them is a third of a small build, and the tests make dozens.
+"""
+
+import gc
+import json
+import os
+import sys
+import tempfile
+from importlib import import_module
+
+from churn.cli.main import main as churn
+from churn.settings import shipped_project
+
+
+def warm_up():
+    for module in ("churn.job.landing", "churn.job.fitting", "churn.job.finishing"):
+        import_module(module)
+    from dbt.cli.main import dbtRunner
+
+    root = str(shipped_project())
+    with tempfile.TemporaryDirectory() as scratch:
+        places = ["--project-dir", root, "--profiles-dir", root, "--target-path", scratch]
+        dbtRunner().invoke(["parse", *places, "--log-path", scratch, "--log-level", "none"])
+    gc.freeze()
+
+
+def run(program, arguments, cwd, log):
+    from dbt.cli.main import cli as dbt
+
+    os.chdir(cwd)
+    sink = os.open(log, os.O_WRONLY | os.O_APPEND)
+    os.dup2(sink, 1)
+    os.dup2(sink, 2)
+    sys.argv = [program, *arguments]
+    {"churn": churn, "dbt": dbt}[program]()
+
+
+if __name__ == "__main__":
+    warm_up()
+    for line in sys.stdin:
+        if child := os.fork():
+            print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+        else:
+            run(*json.loads(line))
