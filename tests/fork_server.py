@@ -22,7 +22,9 @@ def warm_up():
     root = str(shipped_project())
     with tempfile.TemporaryDirectory() as scratch:
         places = ["--project-dir", root, "--profiles-dir", root, "--target-path", scratch]
-        dbtRunner().invoke(["parse", *places, "--log-path", scratch, "--log-level", "none"])
+        quietly = ["--log-path", scratch, "--log-level", "none"]
+        # The static parser starts threads, which a fork would wait on for ever.
+        dbtRunner().invoke(["parse", "--no-static-parser", *places, *quietly])
     gc.freeze()
 
 

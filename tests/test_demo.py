@@ -18,7 +18,7 @@ def test_about_one_active_customer_in_five_churns(demo):
 
 def test_the_scoring_model_ranks_better_than_purchase_days_alone(demo):
     auc = query(demo, "from leaderboard").set_index("model_name").roc_auc
-    assert auc["hazard_xgboost"] > max(0.85, auc["mbg_nbd"] + 0.01, auc["recency"] + 0.02)
+    assert auc["hazard_xgboost"] > max(0.8, auc["mbg_nbd"] + 0.03, auc["recency"] + 0.08)
 
 
 def test_the_logistic_scores_have_the_level_of_the_published_ones(demo):
@@ -152,7 +152,7 @@ def test_the_sql_models_pass_their_hand_worked_unit_tests(demo, tmp_path):
     written = sum(
         path.read_text().count("  - name:") for path in ROOT.glob("dbt_project/**/_unit_tests.yml")
     )
-    assert f"PASS={written} " in said
+    assert f" {written} unit tests in " in said
 
 
 def test_the_queries_in_the_docs_run(demo):

@@ -109,7 +109,7 @@ def test_the_commands_that_read_results_work_in_the_host(host):
     assert risk(host / "churn_results/prod").reason_1[buyer] in churn("explain", buyer, cwd=host)
     assert churn("health", cwd=host).startswith("fine")
     churn("campaign", "summer", cwd=host)
-    said = dbt(host, "run", "-s", "churn.recorded", fails=True)
+    said = dbt(host, "run", "-s", "recorded", fails=True)
     assert "A campaign has started since" in said
     churn("forget", buyer, cwd=host)
     assert buyer not in risk(host / "churn_results/prod").index

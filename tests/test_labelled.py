@@ -100,7 +100,7 @@ def test_a_label_may_say_who_stayed(subscribers, tmp_path, header, left, stayed)
 
 
 def test_a_label_that_could_mean_either_is_a_question(subscribers, tmp_path):
-    table = subscribers[0].dropna()
+    table = subscribers[0].dropna().copy()
     table["y"] = 1 * (table.pop("Churned") == "no")
     file = saved(table, tmp_path / "in.csv")
     assert "churned_value" in refusal(file, "--label", "y")

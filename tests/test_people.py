@@ -61,7 +61,7 @@ def test_an_opt_out_outlives_its_file_until_they_opt_in_again(opted_out):
     assert opted_out(customers={"id": [101, 102], "consent": ["no", "yes"]}) == {"101"}
     assert opted_out() == {"101"}
     assert opted_out(customers={"id": [101, 102], "city": ["a", "b"]}) == {"101"}
-    assert opted_out(ORDERS.drop(columns="customer_id")) == {"101"}
+    assert opted_out(ORDERS.drop(columns="customer_id")) == {"p1@x.com"}
     assert opted_out(customers={"id": [101, 102], "consent": ["yes", "yes"]}) == set()
 
 

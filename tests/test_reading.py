@@ -96,7 +96,7 @@ def test_a_day_is_the_same_in_any_time_zone_of_the_host(file):
 
 
 def test_a_pipe_is_read_whole():
-    lines = "".join(f"{at},2024-01-13,1\n" for at in range(20_000))
+    lines = "".join(f"c{at},2024-01-13,1\n" for at in range(20_000))
     said = churn("check", "/dev/stdin", input=f"customer,date,amount\n{lines}")
     assert "Net amount: 20,000.00" in said
 

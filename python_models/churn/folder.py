@@ -110,13 +110,14 @@ class Folder:
                     "Move it, or choose another folder with --out."
                 )
 
-    def claim(self, names: Sequence[str], *, real_results: bool = False) -> None:
+    def claim(self, names: Sequence[str], *, real_results: bool | None = None) -> None:
         """Note names as ours before writing them, so a killed run leaves no orphan."""
         self.refuse_foreign(names)
         record = self._record()
+        is_real = record["has_real_results"] if real_results is None else real_results
         claimed = {
             "files": sorted({*record["files"], *names}),
-            "has_real_results": self.has_real_results or real_results,
+            "has_real_results": is_real,
             "target": self.engine,
         }
         if claimed != record:

@@ -64,7 +64,7 @@ models:
       - {name: as_of_note, description: "Why later rows are not used, if so."}
       - {name: id_type, description: "The type of a host's ids, unless it is text."}
       - {name: reference_key, description: The secret behind the report's references.}
-      - {name: folder, description: The results' folder.}
+      - {name: folder, description: "The results' folder, which may be relative to the database's."}
       - {name: target, description: dbt's target.}
       - {name: landed_schema, description: Where the landed tables are.}
       - {name: inputs, description: The optional files and columns that were given.}

@@ -23,7 +23,7 @@ from churn.ingest.plausibility import require_plausible
 from churn.job.choices import Choices, Project, saved_settings
 from churn.job.freshness import land_if_new
 from churn.job.opt_outs import honour_opt_outs
-from churn.job.run import warehouse_of
+from churn.job.run import seen_from, warehouse_of
 from churn.settings import PERIOD_DAYS, Settings
 from churn.warehouse import Relation, Session, Warehouse, records, typed
 from churn.warehouse.on_duckdb import DuckDB
@@ -238,7 +238,7 @@ def land_data(session: Session, given_settings: Relation, meta: dict[str, Any]) 
         "all_settings": settings.model_dump_json(),
         "model_settings": json.dumps(choices.for_the_model),
         "vars": yaml.safe_dump(used),
-        "folder": str(folder.root),
+        "folder": seen_from(db, folder),
         "target": given["target"],
         "landed_schema": given["landed_schema"],
     }

@@ -1,6 +1,7 @@
 """What every step knows of the build that it is in, from the `settings` model."""
 
 import functools
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -39,6 +40,13 @@ def destination_of(db: Warehouse, folder: Folder) -> Destination:
     return SparkTables(folder, db)
 
 
+def seen_from(db: Warehouse, folder: Folder) -> str:
+    """Relative if the two would be copied together, so that a copy never writes to the original."""
+    home = db.directory
+    is_together = home and (home.is_relative_to(folder.root) or folder.root.is_relative_to(home))
+    return os.path.relpath(folder.root, home) if is_together else str(folder.root)
+
+
 @dataclass(frozen=True)
 class Run:
     db: Warehouse
@@ -52,9 +60,10 @@ class Run:
     def as_of(self) -> date:
         return date.fromisoformat(str(self.facts["as_of"]))
 
-    @property
+    @functools.cached_property
     def folder(self) -> Folder:
-        return Folder(Path(self.facts["folder"]), self.db.engine)
+        root = Path(self.db.directory or "", self.facts["folder"])
+        return Folder(root.resolve(), self.db.engine)
 
     @property
     def store(self) -> Store:

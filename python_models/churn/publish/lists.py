@@ -17,17 +17,20 @@ _NAMING = ("customer_id", "email", "reference")
 
 def write_csv(db: Warehouse, query: str, order_by: str, path: Path) -> None:
     cells: list[str] = []
-    for column, kind in db.columns(f"({query})").items():
+    columns = db.columns(f"({query})")
+    for column, kind in columns.items():
         name = cell = f"listed.{quoted(column)}"
         if kind == "VARCHAR":
             defused = f"regexp_replace({name}, {literal(_FORMULA)}, '''\\1')"
             cell = f"if({name} >= 'A', {name}, {defused})"  # they all sort before the letters
         elif kind == "DOUBLE":
             cell = f"round({name}, 4)"
-        cells.append(f"{cell} as {quoted(column if cells else _BYTE_ORDER_MARK + column)}")
+        cells.append(cell)
     # Quoting every cell keeps it whole in a spreadsheet that splits on semicolons.
     query = f"select {', '.join(cells)} from ({query}) as listed order by {order_by}"
-    db.rows(f"copy ({query}) to {literal(path)} (header, force_quote *, preserve_order true)")
+    header = literal(_BYTE_ORDER_MARK + ",".join(map(quoted, columns)) + "\n")
+    options = f"header false, prefix {header}, suffix '\n', force_quote *, preserve_order true"
+    db.rows(f"copy ({query}) to {literal(path)} ({options})")
 
 
 def _as_saved(name: str) -> set[str]:

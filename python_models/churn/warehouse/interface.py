@@ -44,6 +44,11 @@ class Warehouse(ABC):
         self.session, self.landed_schema = session, landed_schema
         self._drafts: dict[str, str] | None = None  # while landing
 
+    @property
+    def directory(self) -> Path | None:
+        """Where the database is, if it is a file."""
+        return None
+
     # Reading
 
     @abstractmethod

@@ -49,6 +49,12 @@ class DuckDB(Warehouse):
         except duckdb.OutOfMemoryException:
             raise ChurnError("Out of memory. Raise the setting `memory_limit`.") from None
 
+    @property
+    def directory(self) -> Path | None:
+        here = "database_name = current_database()"
+        path = self.scalar(f"select path from duckdb_databases() where {here}")
+        return Path(path).resolve().parent if path and Path(path).is_file() else None
+
     def execute(self, statements: str) -> None:
         self.session.execute(statements)
 
