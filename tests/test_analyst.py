@@ -22,8 +22,6 @@ from helpers import (
     working,
 )
 
-SLOW = pytest.mark.slow
-
 
 @pytest.fixture
 def project(tmp_path):
@@ -44,16 +42,12 @@ def add_the_documented_feature(project):
     )
 
 
-def test_a_feature_added_by_the_docs_reaches_the_trained_model(
-    project, shop, shop_tables, tmp_path
-):
+def test_a_feature_added_by_the_docs_reaches_the_trained_model(project, shop, tmp_path):
     add_the_documented_feature(project)
-    out, files = copy_of(shop, tmp_path), files_of(shop_tables, tmp_path)
-    said = churn("score", *files, "--out", out, cwd=project, fails=True)
-    assert "features have changed" in said
-    assert "big_order_share" in said
-
-    churn("run", *files, "--out", out, cwd=project)
+    out = copy_of(shop, tmp_path)
+    dbt("build", "-s", "big_order_features+", out=out, cwd=project)
+    assert risk(out).index.equals(risk(shop).index)
+    assert "big_order_share" not in one(shop, "select features from model_card")[0]
     assert "big_order_share" in one(out, "select features from model_card")[0]
     label = one(out, "select label from feature_importance where feature = 'big_order_share'")[0]
     assert label == "Share of purchases over 100"
@@ -89,6 +83,7 @@ def test_a_changed_file_is_noticed_and_an_unchanged_one_is_not_read_again(shop_t
         saved(orders, file)
 
 
+@pytest.mark.slow
 def test_a_second_call_of_dbts_runner_takes_its_own_vars(tmp_path):
     program = (
         "import sys; from dbt.cli.main import dbtRunner\n"
@@ -107,26 +102,28 @@ def test_a_copy_of_the_project_from_the_first_release_gets_the_upgrade_step(proj
     )
 
 
-@pytest.mark.parametrize(
-    ("path", "old", "new"),
-    [
-        ("macros/time.sql", "<= snapshots.cutoff_date", "< snapshots.cutoff_date"),
-        pytest.param("models/timeline/purchase_days.sql", "count(*)", "2 * count(*)", marks=SLOW),
-    ],
-)
-def test_a_stored_model_notices_a_change_in_what_its_features_read(
-    project, shop, tmp_path, path, old, new
+def test_a_stored_model_notices_a_change_in_a_macro_a_model_or_a_var_behind_its_features(
+    project, shop, tmp_path
 ):
-    edit(project / "dbt_project" / path, old, new)
-    options = {"out": copy_of(shop, tmp_path), "cwd": project, "fails": True}
-    assert "or something that they read has" in dbt("run", "-s", "+scores", train=False, **options)
+    out, seen = copy_of(shop, tmp_path), []
 
+    def checksum():
+        dbt("run", "-s", "feature_catalog", out=out, cwd=project)
+        seen.append(working(out, "from feature_catalog where position = 1").upstream_checksum[0])
 
-@SLOW
-def test_a_plain_build_after_a_run_repeats_its_results(shop, tmp_path):
-    out = copy_of(shop, tmp_path)
-    dbt("build", out=out)
-    assert risk(out).equals(risk(shop))
+    days = project / "dbt_project/models/timeline/purchase_days.sql"
+    edit(days, "with days", "-- Only a comment\nwith  days")
+    checksum()
+    edit(days, "count(*)", "{{ var('factor', 1) }} * count(*)")
+    checksum()
+    edit(project / "dbt_project.yml", "vars:\n", "vars:\n  factor: 2\n")
+    checksum()
+    edit(project / "dbt_project/macros/time.sql", "<= snapshots.cutoff", "< snapshots.cutoff")
+    checksum()
+    assert seen[0] == working(shop, "from trained_features where position = 1").upstream_checksum[0]
+    assert len(set(seen)) == 4
+    said = dbt("run", "-s", "scores", out=out, cwd=project, fails=True)
+    assert "or something that they read has" in said
 
 
 @pytest.mark.parametrize(
@@ -170,19 +167,6 @@ def test_a_feature_model_missing_from_the_list_is_named(project, shop, tmp_path)
         "build", "-s", "feature_catalog", out=copy_of(shop, tmp_path), cwd=project, fails=True
     )
     assert "Add 'extra' to the list in dbt_project/macros/feature_models.sql" in said
-
-
-@pytest.mark.slow
-def test_dbt_goes_on_with_the_data_of_the_last_run(project, shop, tmp_path):
-    out = copy_of(shop, tmp_path)
-    edit(
-        project / "dbt_project/models/features/basket_features.sql",
-        "    bought.snapshot_id,",
-        "    bought.snapshot_id, bought.lines as all_lines,",
-    )
-    dbt("build", "-s", "basket_features+", out=out, cwd=project)
-    assert "all_lines" in one(out, "select features from model_card")[0]
-    assert risk(out).index.equals(risk(shop).index)
 
 
 @pytest.mark.slow

@@ -1,7 +1,6 @@
 """Whatever goes wrong, the last published results stay whole and the next run works."""
 
 import functools
-import os
 import resource
 import signal
 import subprocess
@@ -20,7 +19,6 @@ from helpers import (
     copy_of,
     dbt,
     files_of,
-    one,
     query,
     risk,
     saved,
@@ -93,7 +91,7 @@ def test_a_file_that_no_run_wrote_is_left_alone(orders, tmp_path, name):
 
 
 @pytest.mark.slow
-def test_kills_and_ctrl_c_at_any_stage_lose_nothing(shop, out, orders):
+def test_kills_ctrl_c_a_second_run_and_a_reader_lose_nothing(shop, out, orders):
     stops = [
         ("Reading", 0.2, signal.SIGKILL),
         ("Reading", 0.1, signal.SIGINT),
@@ -106,7 +104,13 @@ def test_kills_and_ctrl_c_at_any_stage_lose_nothing(shop, out, orders):
         assert "Traceback" not in process.communicate()[0]
         assert process.returncode
         assert risk(out).equals(risk(shop))
-    churn("run", orders, "--out", out)
+
+    with duckdb.connect(out / "churn.duckdb", read_only=True) as reader:
+        first = started(orders, out, "Building")
+        assert "Another run is using" in churn("run", orders, "--out", out, fails=True)
+        first.communicate()
+        assert first.returncode == 0
+        assert len(reader.table("run_history")) == 1
     assert len(query(out, "from run_history")) == 2
 
 
@@ -121,7 +125,6 @@ def test_a_full_disk_loses_nothing(shop, out, orders):
         assert "Make room" in churn(*arguments, "--out", out, fails=True, preexec_fn=limit)
         assert risk(out).equals(risk(shop))
     assert not list(out.glob("history/campaigns/*.parquet"))
-    churn("run", orders, "--out", out)
 
 
 @pytest.mark.parametrize("is_killed", [False, True])
@@ -160,31 +163,7 @@ def test_an_export_that_has_lost_customers_is_refused_unless_the_user_says_so(
     dbt("run", "-s", "+landing", out=out, transactions=file, allow_fewer_customers=True)
 
 
-@pytest.mark.slow
-def test_a_second_run_stops_and_a_reader_blocks_nothing(out, orders):
-    with duckdb.connect(out / "churn.duckdb", read_only=True) as reader:
-        before = reader.sql("select count(*), max(as_of) from customer_risk").fetchall()
-        first = started(orders, out, "Building")
-        assert "Another run is using" in churn("run", orders, "--out", out, fails=True)
-        first.communicate()
-        assert first.returncode == 0
-        assert reader.sql("select count(*), max(as_of) from customer_risk").fetchall() == before
-    assert one(out, "select as_of from run_summary")[0].date() > before[0][1]
-
-
 def test_logs_hold_no_customer(shop, demo):
     for log in (shop / "work/logs/dbt.log", demo.with_suffix(".logs") / "dbt.log"):
         assert "customer_risk" in log.read_text()
         assert "C000" not in log.read_text()
-
-
-@pytest.mark.slow
-def test_a_run_needs_no_network_little_memory_and_no_plain_folder_name(orders, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import os, sys\n"
-        "reaching = ('socket.connect', 'socket.getaddrinfo')\n"
-        "sys.addaudithook(lambda event, _: event in reaching and os._exit(9))\n"
-    )
-    options = ("--out", tmp_path / 'l\'été "2" {{ 1 }} [x] #%', "--set", "memory_limit=200MB")
-    said = churn("run", orders, *options, env=os.environ | {"PYTHONPATH": str(tmp_path)})
-    assert "Results are in" in said

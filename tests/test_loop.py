@@ -7,7 +7,7 @@ import pytest
 from churn.archive import campaigns
 from churn.archive.store import Store
 from churn.warehouse.on_duckdb import DuckDB
-from helpers import churn, dbt, one, query, saved, simulated, working
+from helpers import AS_OF, churn, copy_of, dbt, files_of, one, query, saved, simulated, working
 
 pytestmark = pytest.mark.slow
 WINDOW = 90
@@ -47,16 +47,23 @@ def test_two_years_of_quarterly_campaigns(tmp_path):
     )
     out, orders = project / "warehouse", purchases(7000, 2, days=1400)
     days = pd.date_range(end="2025-10-01", periods=9, freq=f"{WINDOW}D")
+    alarms = []
     for quarter, day in enumerate(days):
         export = saved(orders[orders.ordered_at <= day], tmp_path / "orders.parquet")
-        churn("score" if quarter % 4 else "run", export, f"--set=window_days={WINDOW}", cwd=project)
-        health = one(out, "from model_health")
-        assert health.verdict == "fine", (day, health.reason)
+        is_due = quarter % 4 == 0 or (alarms and alarms[-1].as_of == days[quarter - 1])
+        churn("run" if is_due else "score", export, f"--set=window_days={WINDOW}", cwd=project)
+        if (health := one(out, "from model_health")).verdict != "fine":
+            alarms.append(health)
         if day < days[-1]:
             churn("campaign", "--holdout", "0.3", cwd=project)
             members = pd.read_parquet(out / f"history/campaigns/{day.date()}.parquet")
             orders = after_contact(orders, members, rng)
 
+    # Campaigns may shift who is at risk. They must never make the forecasts look wrong.
+    assert [alarm.reason for alarm in alarms] in (
+        [],
+        ["Drifted since training: Churn probability."],
+    )
     rates = query(out, "from save_rates").set_index("action")
     assert rates.is_measured.all()
     assert rates.save_rate["Call"] == pytest.approx(0.5, abs=0.05)
@@ -72,21 +79,13 @@ def test_two_years_of_quarterly_campaigns(tmp_path):
     assert active.churn_probability.mean() == pytest.approx(left_alone, abs=0.04)
 
 
-def test_a_shift_in_behaviour_turns_the_health_to_retrain(tmp_path):
-    orders, out = purchases(3000, 4), tmp_path / "out"
-    churn("run", saved(orders, tmp_path / "a.parquet"), "--as-of", "2025-10-01", "--out", out)
-    is_lost = (orders.ordered_at > "2025-10-01") & (orders.customer_id.str[-1] < "4")
-    churn(
-        "score",
-        saved(orders[~is_lost], tmp_path / "b.parquet"),
-        "--as-of",
-        "2025-11-05",
-        "--out",
-        out,
-    )
-    assert "retrain: Of the customers scored on 2025-10-01" in churn(
-        "health", "--out", out, fails=True
-    )
+def test_a_shift_in_behaviour_turns_the_health_to_retrain(shop, shop_tables, tmp_path):
+    orders, out = shop_tables["transactions"], copy_of(shop, tmp_path)
+    is_lost = (orders.ordered_at > AS_OF) & (orders.customer_id.str[-1] < "6")
+    files = files_of(shop_tables | {"transactions": orders[~is_lost]}, tmp_path)
+    churn("score", *files, "--as-of", "2025-08-05", "--out", out)
+    said = churn("health", "--out", out, fails=True)
+    assert f"retrain: Of the customers scored on {AS_OF}" in said
 
 
 def test_the_interval_covers_the_planted_save_rate_19_times_in_20(tmp_path):

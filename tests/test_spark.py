@@ -3,6 +3,8 @@
 The commands run in this process, so that Java starts once.
 """
 
+from contextlib import ExitStack
+
 import duckdb
 import pandas as pd
 import pyarrow as pa
@@ -49,8 +51,13 @@ def ours(folder, files):
     from cluster import cluster
 
     tables = [f"parquet.`{name}`" if str(name).endswith(".parquet") else name for name in files]
-    with cluster(folder) as environment, pytest.MonkeyPatch.context() as patch:
-        for name, value in environment.items():
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as running:
+        # Java's optimising compiler costs more than it saves in so short a run.
+        patch.setenv(
+            "JAVA_TOOL_OPTIONS",
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=400m",
+        )
+        for name, value in running.enter_context(cluster(folder)).items():
             patch.setenv(name, value)
         on_spark("run", *tables, out=folder / "out")
         yield folder / "out"

@@ -1,5 +1,7 @@
 """Nothing after a cutoff, and nothing about the order of the rows, reaches its results."""
 
+import os
+
 import pandas as pd
 from pandas.testing import assert_frame_equal
 
@@ -38,13 +40,23 @@ def test_rows_after_a_cutoff_change_none_of_its_features_or_predictions(
     assert not query(out, "from leaderboard").equals(query(shop, "from leaderboard"))
 
 
-def test_shuffling_the_input_and_cutting_it_at_the_as_of_changes_nothing(
+def test_row_order_later_rows_memory_the_network_and_the_folders_name_change_nothing(
     shop, shop_tables, tmp_path
 ):
     shuffled = {role: table.sample(frac=1, random_state=1) for role, table in shop_tables.items()}
     shuffled["transactions"] = shuffled["transactions"].query("ordered_at <= @AS_OF")
-    churn("run", *files_of(shuffled, tmp_path), "--out", tmp_path / "out")
-    assert_frame_equal(risk(tmp_path / "out"), risk(shop), check_exact=True)
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "reaching = ('socket.connect', 'socket.getaddrinfo')\n"
+        "sys.addaudithook(lambda event, _: event in reaching and os._exit(9))\n"
+    )
+    out, offline = (
+        tmp_path / 'l\'été "2" {{ 1 }} [x] #%',
+        os.environ | {"PYTHONPATH": str(tmp_path)},
+    )
+    options = ("--out", out, "--set", "memory_limit=200MB")
+    churn("run", *files_of(shuffled, tmp_path), *options, env=offline)
+    assert_frame_equal(risk(out), risk(shop), check_exact=True)
 
 
 def test_an_attribute_is_a_feature_as_it_stood_at_the_cutoff(shop, shop_tables):

@@ -38,7 +38,7 @@
 {% macro require_current_settings() %}
     {% set readers = [] %}
     {% for id in (selected_resources if execute else []) if id.startswith('model.churn.') %}
-        {% do readers.append(id) if not id.startswith('model.churn.given_') %}
+        {% do readers.append(id) if not id.startswith(('model.churn.given_', 'model.churn.audit_request')) %}
     {% endfor %}
     {% if readers and 'model.churn.given_settings' not in selected_resources %}
         {% set node = graph.nodes['model.churn.given_settings' if 'model.churn.landing' in readers else 'model.churn.landing'] %}

@@ -97,6 +97,8 @@ class Builder:
             DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise KeyboardInterrupt
+        if isinstance(outcome.exception, OSError):
+            raise outcome.exception
         if outcome.exception:
             raise ChurnError(_cause(str(outcome.exception)))
         for result in outcome.result or ():

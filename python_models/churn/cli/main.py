@@ -1,5 +1,6 @@
 """The commands."""
 
+import errno
 import io
 import json
 import sys
@@ -29,7 +30,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+            is_full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+            remedy = " Make room, and run again." * is_full
+            raise click.ClickException(f"{where}{error.strerror or error}.{remedy}") from None
 
 
 @click.group(

@@ -120,7 +120,7 @@ class SparkTables(Destination):
         db.name("people", pa.table({"customer_id": pa.array(list(names), pa.string())}))
         theirs = f"{CAMPAIGN_LISTS} semi join people using (customer_id)"
         for part in db.rows(f"select kept_as, count(*) as found from {theirs} group by kept_as"):
-            others = f"{CAMPAIGN_LISTS} anti join people using (customer_id)"
+            others = f"{CAMPAIGN_LISTS} as l anti join people on l.customer_id = people.customer_id"
             in_part = f"kept_as = {literal(part['kept_as'])}"
             query = f"select * exclude (kept_as) from {others} where {in_part}"
             db.write_partition(CAMPAIGN_LISTS, part["kept_as"], query)
