@@ -47,7 +47,7 @@ def _describe(db: DuckDB, marts: Sequence[Mart]) -> None:
     for mart in marts:
         name, kind = quoted(mart.name), "view" if mart.is_view else "table"
         db.execute(f"comment on {kind} {name} is {literal(mart.descriptions.get(None) or '')}")
-        for column in db.session.table(name).columns:
+        for column in db.columns(name):
             if text := mart.descriptions.get(column):
                 db.execute(f"comment on column {name}.{quoted(column)} is {literal(text)}")
     db.execute("commit")
