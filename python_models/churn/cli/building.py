@@ -20,6 +20,7 @@ from churn.folder import SUBSET, Folder
 from churn.ingest.files import listed_files
 from churn.job.choices import Choices, Project, saved_settings
 from churn.settings import is_table_name
+from churn.warehouse.on_duckdb import DuckDB
 
 # The dbt model that starts each stage.
 _STAGES = {
@@ -54,6 +55,15 @@ class Builder:
 
     def say(self, stage: str) -> None:
         click.echo(f"{time.monotonic() - self.started:4.0f}s  {stage}", err=True)
+
+    def has_built(self) -> bool:
+        """Whether dbt's tables are there. `work/` may have been deleted."""
+        if self.folder.engine != "duckdb":
+            return True
+        if not self.folder.working_file.exists():
+            return False
+        with DuckDB.connected(self.folder.working_file) as db:
+            return db.has_table("settings")
 
     def _checked(self, given: Mapping[str, Any]) -> Choices:
         """A slip in a setting or a file's name need not wait for dbt."""

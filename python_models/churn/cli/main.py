@@ -110,7 +110,7 @@ def audit(folder: Folder, **given: Any) -> None:
 
     settings = options.given_settings(**given)
     with building.building_in(folder) as builder:
-        if settings or not folder.has_results:
+        if settings or not (folder.has_results and builder.has_built()):
             builder.build(settings)
         builder.say("Auditing")
         builder.build({}, "audit")
