@@ -83,6 +83,14 @@ def test_a_changed_file_is_noticed_and_an_unchanged_one_is_not_read_again(shop_t
         saved(orders, file)
 
 
+def test_a_missing_companion_does_not_freeze_the_orders(shop_tables, tmp_path):
+    orders, _, customers, *_ = files_of(shop_tables, tmp_path)
+    dbt("run", "-s", "+landing", out=tmp_path / "out", transactions=orders, customers=customers)
+    customers.unlink()
+    saved(shop_tables["transactions"][1:], orders)
+    assert "There is no file" in dbt("run", "-s", "+landing", out=tmp_path / "out", fails=True)
+
+
 @pytest.mark.slow
 def test_a_second_call_of_dbts_runner_takes_its_own_vars(tmp_path):
     program = (

@@ -7,8 +7,9 @@ import duckdb
 import pandas as pd
 import pytest
 
+from churn.errors import ChurnError
 from churn.job.landing import land_data
-from helpers import AS_OF, ROOT, churn, copy_of, one, query, risk, saved, simulated
+from helpers import AS_OF, ROOT, churn, copy_of, dbt, one, query, risk, saved, simulated, working
 
 ORDERS = pd.DataFrame(
     {"customer_id": str(100 + at % 20), "email": f"p{at % 20}@x.com", "ordered_at": day}
@@ -17,11 +18,12 @@ ORDERS = pd.DataFrame(
 
 
 @pytest.fixture
-def opted_out(tmp_path):
-    """Lands the data as a build's first step does, in one folder, and says who has opted out."""
+def landed(tmp_path):
+    """Lands the data as a build does, always in one folder, and gives a table's customers."""
 
-    def after(orders=ORDERS, customers=None):
+    def after(orders=ORDERS, customers=None, table="opted_out", **settings):
         command = {"out": tmp_path / "out", "transactions": saved(orders, tmp_path / "orders.csv")}
+        command |= settings
         if customers:
             command["customers"] = saved(pd.DataFrame(customers), tmp_path / "customers.csv")
         given = {
@@ -34,7 +36,7 @@ def opted_out(tmp_path):
         }
         with duckdb.connect() as db:
             land_data(db, db.from_df(pd.DataFrame([given])), {"target": "duckdb"})
-            return set(db.table("landed.opted_out").df().customer_id)
+            return set(db.table(f"landed.{table}").df().customer_id)
 
     return after
 
@@ -50,30 +52,54 @@ def opted_out(tmp_path):
         ("Email Opt Out", "1", "0"),
         ("Do Not Email", "x", ""),
         ("Status", "unsubscribed", "subscribed"),
+        ("Email Subscription Status", "nein", "subscribed"),
+        ("Consent Withdrawn", "yes", "no"),
+        ("Not Subscribed", "yes", "no"),
+        ("Marketing", "no", "yes"),
     ],
 )
-def test_a_list_of_emails_alone_keeps_people_off_in_any_words(opted_out, header, refuses, agrees):
+def test_a_list_of_emails_alone_keeps_people_off_in_any_words(landed, header, refuses, agrees):
     people = {"Email": ["P1@x.com", "p2@x.com"], header: [refuses, agrees]}
-    assert opted_out(customers=people) == {"101"}
+    assert landed(customers=people) == {"101"}
 
 
-def test_an_opt_out_outlives_its_file_until_they_opt_in_again(opted_out):
-    assert opted_out(customers={"id": [101, 102], "consent": ["no", "yes"]}) == {"101"}
-    assert opted_out() == {"101"}
-    assert opted_out(customers={"id": [101, 102], "city": ["a", "b"]}) == {"101"}
-    assert opted_out(ORDERS.drop(columns="customer_id")) == {"p1@x.com"}
-    assert opted_out(customers={"id": [101, 102], "consent": ["yes", "yes"]}) == set()
+def test_an_opt_out_outlives_its_file_until_they_opt_in_again(landed):
+    assert landed(customers={"id": [101, 102], "consent": ["no", "yes"]}) == {"101"}
+    assert landed() == {"101"}
+    assert landed(customers={"id": [101, 102], "city": ["a", "b"]}) == {"101"}
+    assert landed(ORDERS.drop(columns="customer_id")) == {"p1@x.com"}
+    assert landed(customers={"id": [101, 102], "consent": ["yes", "yes"]}) == set()
 
 
-def test_an_opt_out_covers_a_second_id_with_the_same_email(opted_out):
+def test_an_opt_out_covers_a_second_id_with_the_same_email(landed):
     second = ORDERS.tail(1).assign(customer_id="900", email="p1@x.com")
     people = {"id": [101], "do_not_contact": ["yes"]}
-    assert opted_out(pd.concat([ORDERS, second]), people) == {"900"}
+    assert landed(pd.concat([ORDERS, second]), people) == {"900"}
 
 
-def test_a_customers_file_that_matches_nobody_stops_the_run(opted_out):
-    with pytest.raises(Exception, match="shares no customer id or email"):
-        opted_out(customers={"id": ["A1"], "do_not_contact": ["yes"]})
+def test_an_older_export_lifts_no_opt_out(landed):
+    assert landed(customers={"id": [101], "consent": ["no"]}) == {"101"}
+    assert landed(ORDERS.head(250), {"id": [101], "consent": ["yes"]}) == {"101"}
+
+
+def test_two_ids_stay_one_person_when_the_export_loses_its_emails(landed):
+    orders = pd.concat([ORDERS, ORDERS.tail(1).assign(customer_id="900", email="p1@x.com")])
+    for rows in (orders, orders.drop(columns="email")):
+        assert {"101", "900"} & landed(rows, table="transactions") == {"900"}
+    assert "101" in landed(orders, table="transactions", join_by_email=False)
+
+
+def test_a_mail_tools_own_ids_join_no_strangers(landed):
+    people = {"ID": [101, 102, 103], "Email": ["p7@x.com", "p8@x.com", "p9@x.com"], "Consent": "no"}
+    with pytest.raises(ChurnError, match="numbers people its own way"):
+        landed(customers=people)
+    by_email = landed(customers=people, columns={"customers.customer_id": None})
+    assert by_email == {"107", "108", "109"}
+
+
+def test_a_customers_file_that_matches_nobody_stops_the_run(landed):
+    with pytest.raises(ChurnError, match="shares no customer id or email"):
+        landed(customers={"id": ["A1"], "do_not_contact": ["yes"]})
 
 
 @pytest.fixture(scope="module")
@@ -188,10 +214,18 @@ def test_forget_leaves_no_trace_of_any_name_of_one_person(registered, tmp_path, 
 
 
 @pytest.mark.slow
-def test_an_opt_out_seen_in_a_subset_comes_off_the_list_at_once(guests, guest_orders, tmp_path):
+def test_an_opt_out_seen_in_a_subset_comes_off_the_list_at_once_and_stays_off(
+    guests, guest_orders, tmp_path
+):
     out, person = copy_of(guests, tmp_path), query(guests, "from contact_list").email[0]
     own = guest_orders.query("email == @person and ordered_at <= @AS_OF").assign(consent="no")
     churn("score", saved(own, tmp_path / "one.csv"), "--out", out)
     assert risk(out).do_not_contact[person]
     for name in ("contacts.csv", "campaigns/summer.csv"):
         assert person not in (out / name).read_text(encoding="utf-8")
+
+    whole = saved(
+        guest_orders.query("ordered_at <= @AS_OF").assign(consent="yes"), tmp_path / "a.csv"
+    )
+    dbt("run", "-s", "+landing", out=out, transactions=whole)
+    assert list(working(out, "from landed.opted_out").customer_id) == [person]

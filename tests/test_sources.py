@@ -82,6 +82,10 @@ def test_an_export_gives_the_total_that_its_makers_mean(file, name):
         ("customer,date,paid,fee\na,2024-03-01,12.50,1\n", "the amount could be `paid`"),
         ("customer,date,status\na,2024-03-01,Verladen\n", "whether 'Verladen' is a sale"),
         ("customer,date,type\na,2024-03-01,ZK7\n", "whether 'ZK7' is a sale"),
+        ("customer,date,status\na,2024-03-01,Refund rejected\n", "whether 'Refund rejected'"),
+        ("customer,date,type\na,2024-03-01,Sale\na,2024-03-02,Payment\n", "whether 'Payment'"),
+        ("customer,date,price,qty,discount\na,2024-03-01,5,1,12\n", "money or percent"),
+        ("customer,date,price,qty,discount\na,2024-03-01,5,1,1\n", "only a flag"),
         ("customer,date,price,qty,discount\na,2024-03-01,40,1,10\n", "money or percent"),
         (
             "customer,plan,created,canceled_at,amount\na,pro,2024-03-01,,9\n",

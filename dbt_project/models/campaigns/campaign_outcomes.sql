@@ -12,7 +12,8 @@ members as (
         if(members.is_control, count(*) over arm / sum(if(members.is_control, 1, 0)) over arm, 0)
             as untreated_weight
     from {{ ref('churn', 'campaign_members') }} as members
-    left join {{ ref('churn', 'stg_customers') }} as customers on members.customer_id = customers.customer_id
+    left join {{ ref('churn', 'stg_customers') }} as customers
+        on members.customer_id = customers.customer_id
     window arm as (partition by members.campaign, members.action)
 ),
 

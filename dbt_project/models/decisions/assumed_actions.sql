@@ -3,7 +3,9 @@ with settings as (
 ),
 
 seed as (
-    {{ seed_or_table('interventions', 'actions_table', ['action', 'cost', 'save_rate', 'capacity']) }}
+    {{ seed_or_table(
+        'interventions', 'actions_table', ['action', 'cost', 'save_rate', 'capacity']
+    ) }}
 )
 
 select

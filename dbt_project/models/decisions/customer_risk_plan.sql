@@ -55,6 +55,7 @@ from customers
 cross join settings
 left join {{ ref('churn', 'scores') }} as scores on customers.snapshot_id = scores.snapshot_id
 left join {{ ref('churn', 'rfm_features') }} as rfm on customers.snapshot_id = rfm.snapshot_id
-left join {{ ref('churn', 'rfm_segments') }} as segments on customers.snapshot_id = segments.snapshot_id
+left join {{ ref('churn', 'rfm_segments') }} as segments
+    on customers.snapshot_id = segments.snapshot_id
 left join {{ ref('churn', 'tiers') }} as tiers on {{ is_in_tier('customers.churn_probability') }}
 left join plan on customers.stake_rank between plan.first_rank and plan.last_rank

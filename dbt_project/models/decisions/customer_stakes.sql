@@ -22,7 +22,8 @@ standing as (
         members.campaign as open_campaign
     from {{ ref('churn', 'snapshots') }} as snapshots
     left join {{ ref('churn', 'labels') }} as labels on snapshots.snapshot_id = labels.snapshot_id
-    left join {{ ref('churn', 'stg_contacts') }} as contacts on snapshots.customer_id = contacts.customer_id
+    left join {{ ref('churn', 'stg_contacts') }} as contacts
+        on snapshots.customer_id = contacts.customer_id
     left join members on snapshots.customer_key = members.customer_key
     where snapshots.is_current
 ),

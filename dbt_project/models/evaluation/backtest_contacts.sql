@@ -34,7 +34,8 @@ valued as (
         scores.churn_probability,
         {{ customer_value('scores') }} as customer_value
     from {{ ref('churn', 'backtest_scores') }} as scores
-    inner join {{ ref('churn', 'training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    inner join {{ ref('churn', 'training_set') }} as outcomes
+        on scores.snapshot_id = outcomes.snapshot_id
     cross join settings
     where outcomes.is_active
 )

@@ -21,4 +21,5 @@ select
     predicted.probability,
     outcomes.is_churned
 from predicted
-inner join {{ ref('churn', 'training_set') }} as outcomes on predicted.snapshot_id = outcomes.snapshot_id
+inner join {{ ref('churn', 'training_set') }} as outcomes
+    on predicted.snapshot_id = outcomes.snapshot_id

@@ -9,7 +9,8 @@ with active as (
         rfm.*,
         snapshots.cutoff_date
     from {{ ref('churn', 'rfm_features') }} as rfm
-    inner join {{ ref('churn', 'snapshot_history') }} as snapshots on rfm.snapshot_id = snapshots.snapshot_id
+    inner join {{ ref('churn', 'snapshot_history') }} as snapshots
+        on rfm.snapshot_id = snapshots.snapshot_id
     where snapshots.is_active
 ),
 

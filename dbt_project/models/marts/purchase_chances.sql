@@ -6,6 +6,7 @@ select
         within_days='settings.horizons', purchase_probability='scores.purchase_probabilities'
     ) }}
 from {{ ref('churn', 'scores') }} as scores
-inner join {{ ref('churn', 'customer_stakes') }} as customers on scores.snapshot_id = customers.snapshot_id
+inner join {{ ref('churn', 'customer_stakes') }} as customers
+    on scores.snapshot_id = customers.snapshot_id
 cross join {{ ref('churn', 'settings') }} as settings
 where scores.purchase_probabilities is not null

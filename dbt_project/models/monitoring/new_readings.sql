@@ -6,7 +6,8 @@ with due as (
         customers.customer_key
     from {{ ref('churn', 'due_scores') }} as scores
     -- Someone missing from the export has no known outcome.
-    inner join {{ ref('churn', 'stg_customers') }} as customers on scores.customer_id = customers.customer_id
+    inner join {{ ref('churn', 'stg_customers') }} as customers
+        on scores.customer_id = customers.customer_id
     cross join {{ ref('churn', 'settings') }} as settings
     where {{ is_on_record('scores.as_of', add_days('scores.as_of', 'scores.within_days')) }}
 ),
@@ -28,7 +29,8 @@ touched as (
         due.customer_key,
         {{ product_of('members.untreated_weight') }} as weight
     from due
-    inner join {{ ref('churn', 'campaign_outcomes') }} as members on due.customer_key = members.customer_key
+    inner join {{ ref('churn', 'campaign_outcomes') }} as members
+        on due.customer_key = members.customer_key
     where {{ is_touched('due.as_of', 'due.within_days') }}
     group by due.as_of, due.within_days, due.customer_key
 ),

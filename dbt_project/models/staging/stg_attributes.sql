@@ -7,4 +7,5 @@ select
     ) as valid_until,
     profiles.* {{ but('customer_id') }}  -- noqa: RF02
 from {{ landed('customers') }} as profiles
-inner join {{ ref('churn', 'stg_customers') }} as customers on profiles.customer_id = customers.customer_id
+inner join {{ ref('churn', 'stg_customers') }} as customers
+    on profiles.customer_id = customers.customer_id

@@ -17,4 +17,5 @@ select
     end as event_type,
     events.value
 from {{ landed('events') }} as events
-inner join {{ ref('churn', 'stg_customers') }} as customers on events.customer_id = customers.customer_id
+inner join {{ ref('churn', 'stg_customers') }} as customers
+    on events.customer_id = customers.customer_id

@@ -1,9 +1,8 @@
 {{ config(materialized='view') }}
 
 {% set listed = ref('churn', 'stg_attribute_columns') %}
-{% set attributes = rows_if_built(
-    listed, 'select column_name, is_dated from ' ~ listed ~ ' where is_feature order by column_name'
-) %}
+{% set usable = 'select column_name, is_dated from ' ~ listed ~ ' where is_feature order by 1' %}
+{% set attributes = rows_if_built(listed, usable) %}
 
 select
     {%- for column, is_dated in attributes %}
@@ -13,5 +12,6 @@ select
     {%- endfor %}
     snapshots.snapshot_id
 from {{ ref('churn', 'snapshots') }} as snapshots
-inner join {{ ref('churn', 'stg_attributes') }} as profiles on snapshots.customer_key = profiles.customer_key
+inner join {{ ref('churn', 'stg_attributes') }} as profiles
+    on snapshots.customer_key = profiles.customer_key
 where {{ is_valid_on('snapshots.cutoff_date') }}

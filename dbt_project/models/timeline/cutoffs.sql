@@ -3,6 +3,10 @@ with settings as (
     where not is_labelled
 ),
 
+campaigns as (
+    select distinct started_on from {{ ref('churn', 'campaign_members') }}
+),
+
 steps as (
     select
         *,
@@ -43,7 +47,7 @@ followed as (
         observed.*,
         (
             select min(campaigns.started_on)
-            from (select distinct started_on from {{ ref('churn', 'campaign_members') }}) as campaigns
+            from campaigns
             where
                 campaigns.started_on
                 >= {{ add_days('observed.cutoff_date', 'observed.window_days') }}

@@ -7,7 +7,8 @@ snapshots as (
         snapshots.*,
         cutoffs.observed_days
     from {{ ref('churn', 'snapshots') }} as snapshots
-    inner join {{ ref('churn', 'cutoffs') }} as cutoffs on snapshots.cutoff_index = cutoffs.cutoff_index
+    inner join {{ ref('churn', 'cutoffs') }} as cutoffs
+        on snapshots.cutoff_index = cutoffs.cutoff_index
     where snapshots.training_weight is not null or snapshots.backtest_weight is not null
 ),
 

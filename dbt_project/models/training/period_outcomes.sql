@@ -7,7 +7,8 @@ select
     count(*) as purchases,
     sum(purchases.spend) as spend
 from {{ ref('churn', 'purchase_days') }} as purchases
-inner join {{ ref('churn', 'snapshots') }} as snapshots on purchases.customer_key = snapshots.customer_key
+inner join {{ ref('churn', 'snapshots') }} as snapshots
+    on purchases.customer_key = snapshots.customer_key
 cross join {{ ref('churn', 'settings') }} as settings
 where
     snapshots.training_weight is not null

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 
 from churn.archive.store import TABLE_KINDS, Store
@@ -11,6 +12,15 @@ from churn.warehouse import Warehouse
 from churn.warehouse.sql import listed, literal, no_rows, render
 
 _ALL = "all"
+
+
+@dataclass(frozen=True)
+class Export:
+    """What decides whether its word on consent overrules the history's."""
+
+    seen_on: date  # its last day
+    is_latest: bool  # false in a run for a day before the last run's
+    is_subset: bool
 
 
 def reference_key(store: Store) -> str:
@@ -46,7 +56,7 @@ def as_known_now(db: Warehouse, table: str, per: str, prefer: str) -> str:
 
 
 def settle_opt_outs(
-    db: Warehouse, store: Store | None, seen_on: date, carried_over: Sequence[str] = ()
+    db: Warehouse, store: Store | None, export: Export, carried_over: Sequence[str] = ()
 ) -> None:
     """Lands `opted_out` from today's data and the history, and keeps the aliases and opt-outs.
 
@@ -57,7 +67,7 @@ def settle_opt_outs(
     if stored or carried_over or db.rows(f"select 1 from {tables['consents']} limit 1"):
         db.lookup("carried_over", {"name": "varchar"}, [{"name": name} for name in carried_over])
         db.scratch("people_names", render("people_names", **tables))
-        db.scratch("opt_outs", render("opt_outs", **tables, stored=stored, seen_on=seen_on))
+        db.scratch("opt_outs", render("opt_outs", **tables, stored=stored, **vars(export)))
         db.land("opted_out", render("opted_out"))
         if store:
             store.keep(db, "opt_outs", _ALL, render("opt_outs_to_keep"))

@@ -10,7 +10,7 @@ from churn.cli import project
 from churn.errors import ChurnError
 from churn.folder import Folder
 from churn.ingest.calendar import abilities, require_history
-from churn.ingest.land import calendar_of, land, purchases_per_day, require_matches
+from churn.ingest.inputs import calendar_of, land, purchases_per_day, require_matches
 from churn.ingest.orders import undated_refunds
 from churn.ingest.plausibility import require_plausible
 from churn.job.choices import Choices, Project

@@ -140,8 +140,8 @@ def companion_layout(
     if shared and word(shared) in _words(table.headers):
         own = {"customer_id": shared, **own}
     found = _matches(table, _layouts()[kind]["columns"], own)
-    if "row_id" in found:
-        found.setdefault("customer_id", found.pop("row_id"))
+    if (row_id := found.pop("row_id", None)) and "customer_id" not in own:
+        found.setdefault("customer_id", row_id)
     return Layout(None, _settled(table, kind, found, required, ask=True))
 
 

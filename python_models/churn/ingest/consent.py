@@ -34,7 +34,17 @@ def _role(header: str) -> str | None:
     words = known("meanings")["consent"]
     if mentions(header, words["do_not_contact"]):
         return None if mentions(header, ["url", "link", "token", "rate"]) else "do_not_contact"
-    is_consent = mentions(header, words["accepts_marketing"])
+    if not mentions(header, words["accepts_marketing"]) or mentions(header, words["details"]):
+        return None
+    is_negated = mentions(header, known("meanings")["negations"] + words["withdrawals"])
+    return "do_not_contact" if is_negated else "accepts_marketing"
+
+
+def _role_by_values(header: str, values: set[str]) -> str | None:
+    """A mail tool's list may call the column only `Status`, or `Marketing`."""
+    words = known("meanings")["consent"]
+    is_answer = mentions(header, words["vague"]) and values and values <= YES | NO
+    is_consent = is_answer or values & set(map(word, words["telling"]))
     return "accepts_marketing" if is_consent and not mentions(header, words["details"]) else None
 
 
@@ -43,13 +53,11 @@ def consents_in(
 ) -> dict[Consent, int]:
     """Each column of consent, with its position."""
     words, given = known("meanings")["consent"], given_columns(kind, columns)
-    unwilling = set(map(word, words["unwilling"]))
     roles: dict[int, str] = {}
     for at, header in enumerate(table.headers):
         role = _role(header)
-        # A mail tool's list may call the column only `Status`.
-        if not role and kind == "customers" and unwilling & set(map(word, set(table.samples[at]))):
-            role = None if mentions(header, words["details"]) else "accepts_marketing"
+        if not role and kind == "customers" and at not in taken:
+            role = _role_by_values(header, set(map(word, set(table.samples[at]))))
         if role and at not in taken and role not in given:
             roles[at] = role
     for role in CONSENT_ROLES:

@@ -58,8 +58,11 @@ def _label(cells: Cells, account: Account) -> str:
             f"{cells.where('label')} is 1 or yes for most rows, and its name does not say whether "
             "they left or stayed. Give the value of those who left: --set churned_value=1 or 0."
         )
-    if yes_is_churn is False and flags:
-        account.notes.append(f"Under `{header}`, a 0 or a no is churn.")
+    if flags and not yes_is_churn:
+        churn = "a 1 or a yes" if yes_is_churn is None else "a 0 or a no"
+        account.notes.append(
+            f"Under `{header}`, {churn} is taken as churn. If not, set churned_value."
+        )
     read = {text: _means_churn(text) for text in rows}
     read |= {text: flag == (yes_is_churn is not False) for text, flag in flags.items()}
     return cells.mapped("label", read.get)

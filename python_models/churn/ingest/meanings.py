@@ -35,7 +35,12 @@ def _meaning(text: str, layers: Iterable[Meanings]) -> str | None:
         for phrase in phrases
         if word(phrase) in said and negations <= set(phrase.split())
     ]
-    return max(matches, key=lambda match: match[0])[1] if matches else None
+    is_failed_refund = {(1, "refunded"), (1, "ignore")} <= set(matches) and mentions(
+        text, ["refund"]
+    )
+    if not matches or is_failed_refund:
+        return None
+    return max(matches, key=lambda match: match[0])[1]
 
 
 def _read(
@@ -79,4 +84,12 @@ def row_types(cells: Cells, of_source: Meanings) -> dict[str, str | None]:
         # After the returns, so that the refund of a payment stays one.
         layers.insert(1, {"return": general["row_types"]["return"]})
         layers.insert(2, {"ignore": general["beside_invoices"]})
+    elif (
+        not of_source
+        and "payment" in map(word, texts)
+        and any(mentions(text, ["sale", "sales", "order"]) for text in texts)
+    ):
+        # It may pay the sale off, or be one of its own.
+        sales = [phrase for phrase in general["row_types"]["sale"] if phrase != "payment"]
+        layers[-1] = general["row_types"] | {"sale": sales}
     return _read(cells, "row_type", "row_types", layers, texts)

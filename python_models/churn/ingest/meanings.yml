@@ -1,6 +1,6 @@
 # What statuses, row types and headers mean, by their words. Case, spacing, accents and punctuation
 # are ignored. The longest phrase in a text decides, and between two as long, the earlier meaning.
-# A text with no known phrase, or with a `not` outside it, is a question for the user.
+# A text with no known phrase, with a `not` outside it, or about a failed refund, is a question.
 statuses:
   ignore:
     [failed, failure, fail, void, voided, cancelled, canceled, cancel, declined, denied, rejected,
@@ -9,7 +9,7 @@ statuses:
      not approved, pending payment, payment pending, awaiting payment, payment due, pending paypal,
      payment review, requires payment method, requires action, requires confirmation,
      requires capture, reversed, chargeback, charged back, unavailable, quote, estimate,
-     storniert, fehlgeschlagen, annulé, annulée, cancelado]
+     to be paid, payment open, storniert, fehlgeschlagen, annulé, annulée, cancelado]
   refunded: [refunded, returned, refund, erstattet]
   sale:
     [paid, complete, completed, succeeded, success, successful, fulfilled, unfulfilled, shipped,
@@ -72,20 +72,24 @@ headers:
 consent:
   do_not_contact:
     [opt out, opted out, optout, unsub, unsubscribe, unsubscribed, do not contact, do not email,
-     do not mail, do not call, do not market, do not send, dnc, suppressed, suppression, blacklisted,
-     blocklisted, no marketing, no email, no emails, no contact, abgemeldet, werbesperre]
+     do not bulk email, do not mail, do not call, do not market, do not send, dnc, suppressed,
+     suppression, blacklisted, blocklisted, no marketing, no email, no emails, no contact,
+     abgemeldet, werbesperre]
   accepts_marketing:
     [consent, opt in, opted in, optin, accepts marketing, accepts email, accept marketing,
      subscribed, newsletter, contactable, mailable, emailable, marketable, marketing status,
      marketing permission, marketing allowed, allow marketing, allow email, email marketing,
      can email, can contact, ok to email, ok to contact, einwilligung]
+  withdrawals: [withdrawn, revoked, declined, refused, denied, cancelled, canceled, widerrufen]
+  vague: [marketing, permission]  # a consent, if the values are yes and no
   # About a consent, or a consent to something else
   details: [date, time, at, timestamp, ip, source, level, updated, method, reason, campaign, id, count,
             cookie, cookies, terms, privacy, analytics, tracking, opens, clicks, url, link, token]
   other_channels: [sms, text, phone, whatsapp, push, post, postal, call]
   # Values. Under a header of either kind, these mean the same.
   willing: [subscribed, opted in, opt in, consented, granted]
-  unwilling: [unsubscribed, opted out, opt out]
+  # Values that make a column one of consent, whatever its header
+  telling: [subscribed, unsubscribed, not subscribed, opted in, opted out, opt in, opt out]
   "yes": [ja, oui, si, sim, accepted, allowed, confirmed, active, checked, "on", x]
   "no": [nein, non, nao, "off"]
 
@@ -94,4 +98,5 @@ labels:
   churned: [churn, churned, churner, cancelled, canceled, cancel, left, leave, lost, attrited,
             attrition, exited, exit, inactive, lapsed, terminated, closed, unsubscribed, gone]
   stayed: [active, stayed, stay, stays, retained, retention, existing, renewed, renew, alive,
-           current, still, kept, survived, subscribed, loyal, repurchased, joined, is customer]
+           current, still, kept, survived, subscribed, loyal, repurchased, joined, is customer,
+           repeat, again, returning, reordered, came back, subscriber, member]

@@ -9,7 +9,7 @@ from churn.ingest.amounts import is_one_currency
 from churn.ingest.cells import YES, Cells
 from churn.ingest.columns import Layout
 from churn.ingest.meanings import mentions
-from churn.warehouse.sql import listed, literal
+from churn.warehouse.sql import listed, literal, render
 from churn.words import word
 
 # As Stripe's API counts them. It gives ISK and UGX in hundredths, although they have no decimals.
@@ -50,7 +50,8 @@ def _minor_unit(cells: Cells, amount: str) -> str | None:
     )
 
 
-def _discount_unit(cells: Cells, discount: str, *, changes_revenue: bool) -> str:
+def _discount_unit(cells: Cells, discount: str, gross: str | None) -> str:
+    """`gross` is the amount that it is still to be taken off, if it is."""
     header = cells.headers["discount"]
     if cells.settings.discount_unit:
         return cells.settings.discount_unit
@@ -58,17 +59,18 @@ def _discount_unit(cells: Cells, discount: str, *, changes_revenue: bool) -> str
         return "percent"
     if cells.units.get("discount") or mentions(header, ["amount", "amt", "total", "value"]):
         return "money"
-    values = f"(select distinct abs({discount}) as size from {cells.source()})"
-    shape = "max(size) as highest, bool_and(size % 5 = 0) as is_round, count(size) as kinds"
-    (found,) = cells.db.rows(f"select {shape} from {values} where size > 0")
-    if found["kinds"] and found["highest"] <= 1:
+    (found,) = cells.db.rows(
+        render("discount_shape", discount=discount, gross=gross, source=cells.source())
+    )
+    if found["lowest"] and found["lowest"] < 1 and found["highest"] <= 1:
         return "fraction"
     if "%" in header or mentions(header, ["percent", "percentage", "pct", "rate"]):
         return "percent"
-    if changes_revenue and found["is_round"] and found["highest"] <= 100:
+    is_odd = found["is_round"] or found["exceeds_gross"] or found["highest"] == 1
+    if gross and is_odd and found["highest"] <= 100:
         raise ChurnError(
-            f"{cells.where('discount')} could be money or percent. "
-            "Say which with --set discount_unit=money or --set discount_unit=percent."
+            f"{cells.where('discount')} could be money or percent. Say which with --set "
+            "discount_unit=money or percent. If it is only a flag, use --column discount="
         )
     return "money"
 
@@ -118,7 +120,9 @@ def money_columns(cells: Cells, layout: Layout, role: str | None) -> Mapping[str
     if role and "discount" in cells.types:
         is_gross = role == "unit_price" or (role == "amount" and layout.is_before_discounts)
         kind = (
-            "money" if layout.source else _discount_unit(cells, discount, changes_revenue=is_gross)
+            "money"
+            if layout.source
+            else _discount_unit(cells, discount, given if is_gross else None)
         )
         if kind != "money":
             share = f"(abs({discount}) / {100 if kind == 'percent' else 1})"

@@ -61,6 +61,16 @@ class People:
         self.db.scratch("unpadded_ids", render("unpadded_ids", ids=ids))
         return "unpadded_ids"
 
+    def _require_one_numbering(self) -> None:
+        if self.inputs.keys() >= {"transactions", "customers"}:
+            (found,) = self.db.rows(render("shared_ids"))
+            if found["ids"] >= 3 and found["agreeing"] < found["ids"] / 2:
+                raise ChurnError(
+                    "The same ids have other emails in the customers file than in the orders, as "
+                    "when a mail tool numbers people its own way. Match them by email alone with "
+                    "--column customers.customer_id="
+                )
+
     def _join_linked(self) -> None:
         """Each name takes the best name among its neighbours, until none changes."""
         self.db.scratch("joined_names", render("first_names"))
@@ -96,6 +106,7 @@ class People:
         if not (self.inputs or any(maps) or remembered):
             db.land("aliases", no_rows(ALIASES))
             return []
+        self._require_one_numbering()
         buyers = render(
             "buyers", orders=db.landed("transactions"), outcomes=db.landed("outcomes"),
             as_of=settings.as_of,
@@ -106,6 +117,8 @@ class People:
             joins_by_email=settings.join_by_email and not settings.label,
         )  # fmt: skip
         db.scratch("links", links)
+        if remembered and settings.join_by_email:
+            db.scratch("links", render("remembered_links", remembered=remembered))
         self._join_linked()
         db.scratch("todays_aliases", render("aliases"))
         db.land("aliases", render("remembered_aliases", remembered=remembered))

@@ -8,7 +8,7 @@ from typing import Any
 
 from churn.ingest.account import Account
 from churn.ingest.files import listed_files
-from churn.ingest.land import TABLES, land
+from churn.ingest.inputs import TABLES, land
 from churn.settings import Settings, is_table_name
 from churn.warehouse import Warehouse, collect
 from churn.warehouse.on_duckdb import DuckDB
@@ -21,12 +21,15 @@ def _names(settings: Settings) -> list[str]:
     return [*settings.transactions, *settings.customers, *settings.events, *settings.id_map]
 
 
-def _stamps(settings: Settings) -> list[Any] | None:
-    """None where a file is gone or was a pipe, so that what landed is all there is."""
-    if not all(Path(name).is_file() or Path(name).is_dir() for name in _names(settings)):
-        return None
-    stats = ((path, path.stat()) for path in listed_files(_names(settings)))
-    return [[str(path), stat.st_size, stat.st_mtime_ns, stat.st_ino] for path, stat in stats]
+def _stamps(settings: Settings) -> dict[str, Any]:
+    """Less the files that are gone or were a pipe, of which what landed is all there is."""
+
+    def of(name: str) -> list[Any]:
+        stats = ((path, path.stat()) for path in listed_files([name]))
+        return [[str(path), stat.st_size, stat.st_mtime_ns, stat.st_ino] for path, stat in stats]
+
+    files = (name for name in _names(settings) if not is_table_name(name))
+    return {name: of(name) for name in files if Path(name).is_file() or Path(name).is_dir()}
 
 
 def _land_elsewhere(db: Warehouse, settings: Settings, remembered: str | None) -> list[Account]:
@@ -55,9 +58,9 @@ def land_if_new(
     how = settings.reading | {"version": version("churn"), "as_of": None}
     if settings.customers or settings.label:
         how["attributes"] = settings.trained_attributes
-    now = {
+    now: dict[str, Any] = {
         "how": how,
-        "stamps": None if has_tables else _stamps(settings),
+        "stamps": _stamps(settings),
         "as_of": str(settings.as_of),
     }
     if not (is_named or has_tables) and db.has_table(db.landed("origin")):
@@ -66,10 +69,9 @@ def land_if_new(
         joins_people = db.rows(
             f"select 1 from {db.landed('aliases')} where was_id or is_shared limit 1"
         )
-        is_same = last["stamps"] == now["stamps"] and (
-            last["as_of"] == now["as_of"] or not joins_people
-        )
-        if last["how"] == how and (is_same or now["stamps"] is None):
+        is_unchanged = all(last["stamps"].get(name) == its for name, its in now["stamps"].items())
+        is_same_day = last["as_of"] == now["as_of"] or not joins_people or not now["stamps"]
+        if last["how"] == how and is_unchanged and is_same_day:
             return [Account(**account) for account in last["accounts"]]
 
     is_direct = has_tables or isinstance(db, DuckDB)

@@ -17,7 +17,7 @@ from churn.archive.store import Store
 from churn.errors import ChurnError
 from churn.folder import HOST_RESULTS, Folder
 from churn.ingest.calendar import Calendar, require_history
-from churn.ingest.land import calendar_of, land_nothing, purchases_per_day, require_matches
+from churn.ingest.inputs import calendar_of, land_nothing, purchases_per_day, require_matches
 from churn.ingest.meanings import mentions
 from churn.ingest.plausibility import require_plausible
 from churn.job.choices import Choices, Project, saved_settings
@@ -179,7 +179,9 @@ def _judged(db: Warehouse, folder: Folder, settings: Settings, *, is_named: bool
         likeness.require_whole_business(store, file)
 
     seen_on = max([calendar.as_of, *(day for day in purchases_per_day(db) if day <= date.today())])
-    honour_opt_outs(db, folder, seen_on, is_generated=not settings.transactions, at_once=is_subset)
+    is_latest = all(day <= calendar.as_of for day in store.days("runs", date.today()))
+    export = people.Export(seen_on, is_latest, is_subset)
+    honour_opt_outs(db, folder, export, is_generated=not settings.transactions)
     id_header = accounts[0].columns.get("customer_id")
     return {
         "as_of": calendar.as_of,

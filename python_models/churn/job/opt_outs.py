@@ -1,7 +1,5 @@
 """Keeps those who have opted out off every list, also those that were written before they did."""
 
-from datetime import date
-
 from churn.archive import people
 from churn.archive.store import Store
 from churn.folder import Folder
@@ -11,24 +9,24 @@ from churn.warehouse import Warehouse, collect
 
 
 def honour_opt_outs(
-    db: Warehouse, folder: Folder, seen_on: date, *, is_generated: bool, at_once: bool
+    db: Warehouse, folder: Folder, export: people.Export, *, is_generated: bool
 ) -> None:
-    """`at_once` is for a build that will not publish: the last results are then revised."""
+    """A subset's build will not publish, so there the last results are revised at once."""
     store, destination = Store(folder.history), destination_of(db, folder)
     carried_over = []
     if store.version == 1 and folder.has_real_results:
         with destination.opened() as published:
             found = published.rows("select customer_id from customer_risk where do_not_contact")
         carried_over = [row["customer_id"] for row in found]
-    people.settle_opt_outs(db, None if is_generated else store, seen_on, carried_over)
-    if not (at_once or store.names(db, "campaigns")):
+    people.settle_opt_outs(db, None if is_generated else store, export, carried_over)
+    if not (export.is_subset or store.names(db, "campaigns")):
         return
     names = "distinct alias as customer_id, null::varchar as campaign"
     opted_out = collect(db.relation(f"select {names} from {db.landed('opted_out')}"))
     if not len(opted_out):
         return
     destination.drop_from_lists(opted_out["customer_id"].to_pylist(), of_campaigns=True)
-    if at_once and folder.has_results:
+    if export.is_subset and folder.has_results:
         with destination.opened() as published:
             published.name("people", opted_out)
             is_them = "cast(risk.customer_id as varchar) = people.customer_id"

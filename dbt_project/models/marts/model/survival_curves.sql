@@ -5,7 +5,8 @@ with exits as (
         count(*) as leaving,
         count(case when outcomes.has_lapsed then 1 end) as lapsing
     from {{ ref('churn', 'backtest_scores') }} as scores
-    inner join {{ ref('churn', 'training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    inner join {{ ref('churn', 'training_set') }} as outcomes
+        on scores.snapshot_id = outcomes.snapshot_id
     inner join {{ ref('churn', 'tiers') }} as tiers on {{ is_in_tier('scores.churn_probability') }}
     where outcomes.split = 'test' and outcomes.duration >= 0
     group by tiers.risk_tier, outcomes.duration

@@ -32,7 +32,8 @@ forecasts as (
         cast({{ forecast }} as double) as forecast,
         cast(outcomes.{{ measure }}_in_window as double) as actual
     from {{ ref('churn', 'backtest_scores') }} as scores
-    inner join {{ ref('churn', 'training_set') }} as outcomes on scores.snapshot_id = outcomes.snapshot_id
+    inner join {{ ref('churn', 'training_set') }} as outcomes
+        on scores.snapshot_id = outcomes.snapshot_id
     inner join repeated on scores.snapshot_id = repeated.snapshot_id
     {{ 'union all' if not (loop.last and measure == 'revenue') }}
     {%- endfor %}

@@ -1,5 +1,6 @@
 -- The opt-outs that stand. One is lifted by a consent given on a later day, or once the column
--- that gave it says otherwise. A yes that another file had all along lifts nothing.
+-- that gave it says otherwise. A yes that another file had all along lifts nothing, and so the
+-- whole export's cannot lift what a subset said.
 with said as (
     select consents.*, people.customer_id, people.name_hash
     from {{ consents }} as consents
@@ -30,7 +31,8 @@ earlier as (
 
 noes as (
     select
-        said.name_hash, said.customer_id, said.source, said.last_on as said_on,
+        said.name_hash, said.customer_id, {{ "'subset'" if is_subset else 'said.source' }} as source,
+        said.last_on as said_on,
         coalesce(yeses.files, 0) as yes_files, true as is_todays
     from said
     left join yeses on said.customer_id = yeses.customer_id and said.source = yeses.source
@@ -39,6 +41,11 @@ noes as (
     select earlier.name_hash, people.customer_id, source, said_on, yes_files, false
     from earlier
     left join people_names as people on earlier.name_hash = people.name_hash
+    {%- if not is_subset %}
+    -- Once the whole export has it, its column decides.
+    anti join said
+        on earlier.source = 'subset' and people.customer_id = said.customer_id and said.is_opt_out
+    {%- endif %}
 )
 
 select
@@ -47,9 +54,10 @@ select
 from noes
 anti join yeses
     on noes.customer_id = yeses.customer_id
+    and (noes.is_todays or ({{ is_latest }} and noes.said_on <= date '{{ seen_on }}'))
     and (
         (yeses.is_given and yeses.last_on > noes.said_on)
-        or (yeses.is_given and noes.source = 'any')
+        or (yeses.is_given and noes.source = 'any' and yeses.source like 'customers:%')
         or (yeses.source = noes.source and yeses.source like 'customers:%' and yeses.last_on > noes.said_on)
         or (
             yeses.source = noes.source
