@@ -31,20 +31,27 @@ def customer_id(cells: Cells, *, zero_is_nobody: bool) -> str:
     """Null for a guest, or for a till's word for one."""
     if "customer_id" not in cells.types:
         return "null::varchar"
-    text = cells.text("customer_id")
-    odd = [row["id"] for row in cells.db.rows(render("odd_ids", text=text))]
+    odd = _odd_ids(cells, "customer_id")
     require_unrounded(cells, "customer_id", odd)
     nobody = [each for each in odd if _NOBODY.fullmatch(word(each))]
     zeros = ["0", "0.0", "-1", "-1.0"] * zero_is_nobody
-    return identifier(cells, "customer_id", [*nobody, *zeros, *cells.settings.not_customers])
+    cleaned = identifier(cells, "customer_id", [*nobody, *zeros, *cells.settings.not_customers])
+    # Most exports' ids need no cleaning, which would take a second for every ten million rows.
+    given = cells.verbatim("customer_id")
+    changed = f"select 1 from distinct_ids as raw where {cleaned} is distinct from {given} limit 1"
+    return cleaned if cells.db.rows(changed) else given
+
+
+def _odd_ids(cells: Cells, column: str) -> list[str]:
+    """Those that may be words or rounded numbers. It leaves the table `distinct_ids`."""
+    counted = f"select {column}, count(*) as row_count from raw group by {column}"
+    cells.db.scratch("distinct_ids", counted)
+    return [row["id"] for row in cells.db.rows(render("odd_ids", text=cells.text(column)))]
 
 
 def require_unrounded(cells: Cells, column: str, ids: Iterable[str] | None = None) -> None:
     """A spreadsheet keeps 15 digits of a number, and writes a long one as 1.03293E+19."""
-    if ids is None:
-        text = cells.text(column)
-        ids = (row["id"] for row in cells.db.rows(render("odd_ids", text=text)))
-    ids = sorted(ids)
+    ids = sorted(_odd_ids(cells, column) if ids is None else ids)
     rounded = [each for each in ids if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", each)]
     long = [each for each in ids if each.isdigit() and len(each) > _SPREADSHEET_DIGITS]
     zeros = [each[_SPREADSHEET_DIGITS:] for each in long if not int(each[_SPREADSHEET_DIGITS:])]
