@@ -41,7 +41,8 @@ def _kinds_of_row(cells: Cells, layout: Layout, account: Account) -> dict[str, s
     for role in ("status", "payment_status"):
         read = meanings.statuses(cells, role, layout.statuses, but_of_types=no_sales)
         statuses.append(cells.mapped(role, read.get, "varchar"))
-        if sales := [text[:30] for text, meaning in read.items() if meaning != "ignore"]:
+        counted = {word(text): text.strip()[:30] for text in read if read[text] != "ignore"}
+        if sales := [text for text in counted.values() if "@" not in text]:
             account.notes.append(f"Statuses that count as sales: {', '.join(sales[:20])}.")
     voids = [
         *(f"{status} = 'ignore'" for status in statuses),

@@ -153,10 +153,10 @@ def _judged(db: Warehouse, folder: Folder, settings: Settings, *, is_named: bool
     is_subset = bool(model and likeness and likeness.is_subset)
     if likeness and is_subset:
         if not settings.allow_subset or db.engine != "duckdb":
-            remedy = (
-                "Use `churn score FILE`" if db.engine == "duckdb" else "On Spark, score them all"
+            raise ChurnError(
+                f"{file} holds only some of the customers. Give all of them. "
+                "Only `churn score FILE`, on DuckDB, takes a few."
             )
-            raise ChurnError(f"{file} holds only some of the customers. {remedy}.")
         calendar = _subset_calendar(db, store, settings, file)
     else:
         require_matches(accounts)
