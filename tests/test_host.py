@@ -108,6 +108,7 @@ def test_the_commands_that_read_results_work_in_the_host(host):
     buyer = table(host, "from analytics_churn.contact_list order by contact_rank").customer_id[0]
     assert risk(host / "churn_results/prod").reason_1[buyer] in churn("explain", buyer, cwd=host)
     assert churn("health", cwd=host).startswith("fine")
+    assert "use `dbt build`" in churn("backfill", cwd=host, fails=True)
     churn("campaign", "summer", cwd=host)
     said = dbt(host, "run", "-s", "recorded", fails=True)
     assert "A campaign has started since" in said
@@ -128,7 +129,9 @@ def test_compile_docs_and_empty_read_no_data_and_then_seed_run_and_retry_work(
 
     dbt(host, "seed")
     edit(host / "dbt_project.yml", "amount: net", "amount: gross")
-    assert "has no column `gross`" in dbt(host, "run", "--full-refresh", fails=True)
+    assert "has no column `gross`, named by `columns`" in dbt(
+        host, "run", "--full-refresh", fails=True
+    )
     edit(host / "models/fct_orders.sql", "select *", "select *, net as gross")
     dbt(host, "run", "-s", "fct_orders", "--full-refresh", "--no-write-json")
     dbt(host, "retry")

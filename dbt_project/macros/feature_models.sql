@@ -16,6 +16,7 @@
     {% set added, found = var('feature_models', none) or [], [] %}
     {% for name in feature_models() %}{% do found.append(('churn', name)) %}{% endfor %}
     {% for name in ([added] if added is string else added) if (project_name, name) not in found %}
+        {% do refuse('Setting `feature_models` takes plain names, without ref().') if '(' in name %}
         {% do found.append((project_name, name)) %}
     {% endfor %}
     {{ return(found) }}

@@ -2,7 +2,7 @@
 {% for role in ('transactions', 'customers', 'events') %}
 {% for table in [var(role ~ '_table', none)] if table %}
 {% do tables.update({role: {
-    'name': table.replace('"', '').split('.', 1)[-1],
+    'name': table.replace('"', '').replace('__dbt__cte__', '').split('.', 1)[-1],
     'relation': ref('churn', 'given_' ~ role).render()
 }}) %}
 {% endfor %}

@@ -45,6 +45,13 @@ def out(command: Callable[..., None]) -> Callable[..., None]:
     )
     @functools.wraps(command)
     def with_folder(out: str | None, target: str | None, **given: Any) -> None:
+        from churn.cli import project
+
+        if given.get("transactions") == () and not out and project.host_results(target):
+            raise ChurnError(
+                "This project builds churn as a package, so use `dbt build`. To audit it, add "
+                "--vars '{audit: true}'. To work on a file instead, name it."
+            )
         command(folder=_folder(out, target, builds="assigned" in given), **given)
 
     return with_folder

@@ -30,6 +30,25 @@ _HEADING = """\
 # Written by churn. A build that names no file uses what was `given` with the last one.
 # Each holds until its value in dbt_project.yml is no longer the one under `instead_of`.
 """
+_AS_VARS = {
+    r"--set '(\w+)=([^']*)'": r"`\1: \2`",
+    r"--set (\w+)=([\w-]+|[.,])": r"`\1: \2`",
+    r'--column "([\w.]+)=([^"]+)"': r"`columns: {\1: \2}`",
+    r"--column ([\w.]+)=(\w+)": r"`columns: {\1: \2}`",
+    r"--column ([\w.]+)=": r"`columns: {\1: null}`",
+    r"--column": "`columns`",
+    r"--(as|snapshot)-(of|date)": r"`\1_\2`",
+    r"--(customers|events) FILE": r"`\1_table`",
+    r"--(\w+)": r"`\1`",
+    r"`churn run( FILE)?`( or `dbt build`)?": "`dbt build`",
+}
+
+
+def as_vars(message: str) -> str:
+    """A remedy that is worded for the command line, in the words of dbt_project.yml."""
+    for option, var in _AS_VARS.items():
+        message = re.sub(option, var, message)
+    return message
 
 
 def _plain(values: Any) -> Any:
@@ -70,6 +89,11 @@ class Project:
         # A host's own vars are not ours, even if one is called `seed` or `events`.
         scoped = dict(found.pop("churn", None) or {})
         require_known(scoped, project_vars(shipped_project()))
+        if is_host and "transactions_table" in found.keys() - scoped.keys():
+            raise ChurnError(
+                "In dbt_project.yml, move `transactions_table` and churn's other settings one "
+                "level down, under `vars: churn:`."
+            )
         written = scoped if is_host else found | scoped
         return cls(root, is_host, {name: rendered.get(name, v) for name, v in written.items()})
 

@@ -20,7 +20,7 @@ from churn.ingest.calendar import Calendar, require_history
 from churn.ingest.inputs import calendar_of, land_nothing, purchases_per_day, require_matches
 from churn.ingest.meanings import mentions
 from churn.ingest.plausibility import require_plausible
-from churn.job.choices import Choices, Project, saved_settings
+from churn.job.choices import Choices, Project, as_vars, saved_settings
 from churn.job.freshness import land_if_new
 from churn.job.opt_outs import honour_opt_outs
 from churn.job.run import seen_from, warehouse_of
@@ -85,13 +85,7 @@ def _in_a_hosts_words(project: Project) -> Iterator[None]:
     try:
         yield
     except ChurnError as error:
-        if not (project.is_host and " --" in str(error)):
-            raise
-        raise ChurnError(
-            f"{error} In dbt_project.yml, under `vars: churn:`, write --set NAME=VALUE as "
-            "`NAME: VALUE`, --column ROLE=HEADER as `columns: {ROLE: HEADER}`, and any other "
-            "--an-option as `an_option`."
-        ) from None
+        raise ChurnError(as_vars(str(error))) if project.is_host else error from None
 
 
 @contextmanager
