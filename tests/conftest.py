@@ -40,7 +40,9 @@ def file(tmp_path):
 
 @pytest.fixture(scope="session")
 def demo(once):
-    return once("demo", lambda folder: dbt("build", out=folder / "out"))
+    return once(
+        "demo", lambda folder: dbt("build", "--log-level-file", "debug", out=folder / "out")
+    )
 
 
 @pytest.fixture(scope="session")

@@ -26,6 +26,7 @@ def warm_up():
         # The static parser starts threads, which a fork would wait on for ever.
         dbtRunner().invoke(["parse", "--no-static-parser", *places, *quietly])
     gc.freeze()
+    gc.disable()  # a fork is over before its garbage matters
 
 
 def run(program, arguments, cwd, log):
@@ -35,6 +36,7 @@ def run(program, arguments, cwd, log):
     sink = os.open(log, os.O_WRONLY | os.O_APPEND)
     os.dup2(sink, 1)
     os.dup2(sink, 2)
+    os.environ["DBT_LOG_LEVEL_FILE"] = "info"  # as `churn` has it; writing every query is slow
     sys.argv = [program, *arguments]
     {"churn": churn, "dbt": dbt}[program]()
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from helpers import ROOT, churn, execute, one, query, saved, simulated
+from helpers import ROOT, dbt, execute, one, query, saved, simulated
 
 pytestmark = pytest.mark.slow
 UV = os.environ.get("UV", "uv")
@@ -32,10 +32,11 @@ def test_a_wheel_runs_anywhere_and_writes_nothing_into_the_installation(tmp_path
     before = contents(package)
     execute(env / "bin/churn", "demo", "--set", "demo_customers=500", cwd=tmp_path)
     assert contents(package) == before
+    assert list(tmp_path.glob("warehouse/history/runs/*"))
 
     orders = saved(simulated(400)["transactions"], tmp_path / "orders.csv")
-    churn("run", orders, "--out", tmp_path / "warehouse")
-    assert not one(tmp_path / "warehouse", "select bool_or(is_generated) from run_history")[0]
+    dbt("run", "-s", "+earlier_runs", out=tmp_path / "warehouse", transactions=orders)
+    assert not list(tmp_path.glob("warehouse/history/runs/*"))  # the generated shop has made way
 
 
 def test_a_host_on_the_oldest_dbt_and_duckdb_installs_it_from_a_git_url(tmp_path):

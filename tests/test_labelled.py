@@ -147,11 +147,14 @@ def test_no_labelled_row_is_scored_by_a_model_that_saw_it(tmp_path):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(300, 40)).round(4)).add_prefix("x")
     table["left"] = rng.integers(2, size=300)
-    churn("run", saved(table, tmp_path / "in.csv"), "--label", "left", "--out", tmp_path / "out")
-    scores = query(tmp_path / "out", SCORES)
+    file, out = saved(table, tmp_path / "in.csv"), tmp_path / "out"
+    dbt(
+        "build", "-s", "+customer_scores", "+contact_list", out=out, transactions=file, label="left"
+    )
+    scores, listed = working(out, SCORES), working(out, "from contact_list order by contact_rank")
     assert roc_auc_score(scores.is_churned, scores.churn_probability) < 0.6
-    assert one(tmp_path / "out", "select value_at_risk is null from run_summary")[0]
-    assert query(tmp_path / "out", "from contact_list").churn_probability.is_monotonic_decreasing
+    assert listed.customer_value.isna().all()
+    assert listed.churn_probability.is_monotonic_decreasing
 
 
 @pytest.mark.slow

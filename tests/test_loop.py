@@ -9,7 +9,7 @@ from churn.archive.store import Store
 from churn.warehouse.on_duckdb import DuckDB
 from helpers import AS_OF, churn, copy_of, dbt, files_of, one, query, saved, simulated, working
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("loop")]
 WINDOW = 90
 SAVE_RATES = {"Call": 0.5, "Postcard": 0.0}
 
@@ -38,7 +38,6 @@ def after_contact(orders, members, rng):
     )
 
 
-@pytest.mark.xdist_group("loop")
 def test_two_years_of_quarterly_campaigns(tmp_path):
     project, rng = tmp_path / "project", np.random.default_rng(0)
     churn("init", project)

@@ -4,6 +4,8 @@ import pytest
 
 from helpers import BIN, ROOT, copy_of, execute
 
+pytestmark = pytest.mark.xdist_group("style")  # a group starts early, and these are long
+
 
 @pytest.mark.parametrize("command", ["ruff check", "ruff format --check", "mypy"])
 def test_the_python_is_clean(command):
