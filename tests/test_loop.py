@@ -21,7 +21,7 @@ def purchases(customers, seed, **kind):
 
 def after_contact(orders, members, rng):
     """Each contacted customer who would have churned buys after all, at the action's rate."""
-    start = pd.Timestamp(members.started_on.iloc[0])
+    start, members = pd.Timestamp(members.started_on.iloc[0]), members.sort_values("customer_id")
     stay = orders[(orders.ordered_at - start).dt.days.between(1, WINDOW)].customer_id
     leaving = members[~members.is_control & ~members.customer_id.isin(stay)]
     kept = leaving[rng.random(len(leaving)) < leaving.action.map(SAVE_RATES)]
