@@ -46,23 +46,16 @@ def test_two_years_of_quarterly_campaigns(tmp_path):
     )
     out, orders = project / "warehouse", purchases(7000, 2, days=1400)
     days = pd.date_range(end="2025-10-01", periods=9, freq=f"{WINDOW}D")
-    alarms = []
     for quarter, day in enumerate(days):
         export = saved(orders[orders.ordered_at <= day], tmp_path / "orders.parquet")
-        is_due = quarter % 4 == 0 or (alarms and alarms[-1].as_of == days[quarter - 1])
-        churn("run" if is_due else "score", export, f"--set=window_days={WINDOW}", cwd=project)
-        if (health := one(out, "from model_health")).verdict != "fine":
-            alarms.append(health)
+        churn("score" if quarter % 4 else "run", export, f"--set=window_days={WINDOW}", cwd=project)
+        health = one(out, "from model_health")
+        assert health.verdict == "fine", (day, health.reason)
         if day < days[-1]:
             churn("campaign", "--holdout", "0.3", cwd=project)
             members = pd.read_parquet(out / f"history/campaigns/{day.date()}.parquet")
             orders = after_contact(orders, members, rng)
 
-    # Campaigns may shift who is at risk. They must never make the forecasts look wrong.
-    assert [alarm.reason for alarm in alarms] in (
-        [],
-        ["Drifted since training: Churn probability."],
-    )
     rates = query(out, "from save_rates").set_index("action")
     assert rates.is_measured.all()
     assert rates.save_rate["Call"] == pytest.approx(0.5, abs=0.05)

@@ -21,6 +21,14 @@ readings as (
     where as_of = newest
 ),
 
+-- On an order log the scores follow the season by design, and the readings judge them.
+drifted as (
+    select drift.*
+    from {{ ref('churn', 'feature_drift') }} as drift
+    cross join {{ ref('churn', 'settings') }} as settings
+    where drift.has_drifted and (drift.feature != 'churn_probability' or settings.is_labelled)
+),
+
 findings as (
     select
         within_days as position,
@@ -57,8 +65,7 @@ findings as (
             || '.',
             'No feature has drifted since training.'
         ) as finding
-    from {{ ref('churn', 'feature_drift') }}
-    where has_drifted
+    from drifted
 )
 
 select
