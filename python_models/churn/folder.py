@@ -65,6 +65,11 @@ class Folder:
         return self.work / "build.duckdb"
 
     @property
+    def baseline(self) -> Path:
+        """What `churn compare` needs of the last training run."""
+        return self.work / "baseline"
+
+    @property
     def _marker(self) -> Path:
         return self.root / ".churn.json"
 

@@ -5,6 +5,12 @@ models:
       - {name: table_name, description: The table.}
       - &relation {name: relation, description: Its full name.}
 
+  - name: compared_tables
+    description: The tables that `churn compare` needs of each of its two sides.
+    columns:
+      - {name: table_name, description: The table.}
+      - *relation
+
   - name: data_dictionary
     description: The descriptions that are published as comments.
     columns:

@@ -119,7 +119,7 @@ def audit(folder: Folder, **given: Any) -> None:
         if settings or not (folder.has_results and builder.has_built()):
             builder.build(settings)
         builder.say("Auditing")
-        builder.build({}, "audit")
+        builder.build({}, ("--selector", "audit"))
     click.echo(results.audit(folder))
 
 
@@ -136,6 +136,18 @@ def score(folder: Folder, **given: Any) -> None:
     with building.building_in(folder) as builder:
         is_subset = builder.score(options.given_settings(**given))
     click.echo(results.subset(folder) if is_subset else results.summary(folder))
+
+
+@main.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@options.out
+@options.assigning
+def compare(folder: Folder, as_json: bool, changes: tuple[str, ...]) -> None:
+    """Set the project as edited, or with --set, beside the published run. Nothing is changed."""
+    from churn.cli import comparing, terminal
+
+    facts = comparing.compare(folder, options.given_settings(changes))
+    click.echo(json.dumps(facts, default=str) if as_json else terminal.render("compare", **facts))
 
 
 @main.command()

@@ -63,18 +63,18 @@ def out(command: Callable[..., None]) -> Callable[..., None]:
     return with_folder
 
 
+def _set(name: str) -> Decorator:
+    words = "Any setting, such as window_days=90."
+    return click.option("--set", name, metavar="NAME=VALUE", multiple=True, help=words)
+
+
 settings = _all_of(
     click.option(
         "--as-of", metavar="DAY", help="The day to score on. [default: the last of ordinary trade]"
     ),
-    click.option(
-        "--set",
-        "assigned",
-        metavar="NAME=VALUE",
-        multiple=True,
-        help="Any setting, such as window_days=90.",
-    ),
+    _set("assigned"),
 )
+assigning = _set("changes")  # for a command that builds nothing in its folder
 writing = click.option(
     "--write-to", metavar="URL", help="Put the business marts in this database's schema `churn`."
 )

@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import yaml
@@ -31,30 +33,54 @@ def current() -> Path:
     return enclosing() or shipped_project()
 
 
+def host() -> Path | None:
+    """The dbt project of somebody else's that the working directory is in, if any."""
+    folders = (Path.cwd(), *Path.cwd().parents)
+    found = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
+    return None if found == enclosing() else found
+
+
 def host_results(target: str | None) -> Path | None:
     """In a host project that has built the package, the folder of one of its targets."""
-    folders = (Path.cwd(), *Path.cwd().parents)
-    host = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
-    if not host or host == enclosing():
+    if not (root := host()):
         return None
-    results = host / ((project_vars(host).get("churn") or {}).get("out") or HOST_RESULTS)
+    results = root / ((project_vars(root).get("churn") or {}).get("out") or HOST_RESULTS)
     built = sorted(marker.parent.name for marker in results.glob("*/.churn.json"))
     if len(built) > 1 and not target:
         raise ChurnError(f"{results} has several targets. Add --target {' or '.join(built)}.")
     return Path(results / (target or built[0])) if built else None
 
 
+def rendered(value: object, **variables: str) -> str:
+    """A value of a profile, with its Jinja worked out."""
+    return jinja2.Template(str(value)).render(env_var=os.environ.get, var=variables.get)
+
+
+def profile(folder: Path, name: str, target: str) -> dict[str, Any]:
+    profiles = yaml.safe_load((folder / "profiles.yml").read_text(encoding="utf-8-sig"))
+    return dict(profiles[name]["outputs"][target])
+
+
+def host_profile(root: Path, target: str) -> tuple[str, dict[str, Any]]:
+    """The name of a host's profile and one target of it, from where dbt would look."""
+    written = yaml.safe_load((root / "dbt_project.yml").read_text(encoding="utf-8-sig"))
+    name = os.environ.get("DBT_PROFILE") or rendered(written["profile"])
+    usual = root if (root / "profiles.yml").exists() else Path.home() / ".dbt"
+    folder = Path(os.environ.get("DBT_PROFILES_DIR") or usual)
+    try:
+        return name, profile(folder, name, target)
+    except (OSError, KeyError):
+        raise ChurnError(
+            f"{folder / 'profiles.yml'} has no target `{target}` in a profile `{name}`. "
+            "Put that file's folder in the environment, as DBT_PROFILES_DIR."
+        ) from None
+
+
 def spark_profile(folder: Folder) -> tuple[str, str, dict[str, str]]:
     """The master, the schema and the parameters that profiles.yml names."""
-
-    def rendered(value: object) -> str:
-        functions = {"env_var": os.environ.get, "var": lambda *_: str(folder.root)}
-        return jinja2.Template(str(value)).render(functions)
-
-    profiles = yaml.safe_load((current() / "profiles.yml").read_text(encoding="utf-8"))
-    target = profiles["churn"]["outputs"]["spark"]
-    parameters = {name: rendered(v) for name, v in target["server_side_parameters"].items()}
-    return rendered(target["host"]), rendered(target["schema"]), parameters
+    target, value = profile(current(), "churn", "spark"), partial(rendered, out=str(folder.root))
+    parameters = {name: value(its) for name, its in target["server_side_parameters"].items()}
+    return value(target["host"]), value(target["schema"]), parameters
 
 
 def copy_to(target: Path) -> None:

@@ -9,6 +9,7 @@ from churn.archive import readings, runs
 from churn.archive.models import ModelFile, as_stored
 from churn.errors import ChurnError
 from churn.folder import SUBSET
+from churn.job.baseline import keep_baseline
 from churn.job.run import Run, step
 from churn.job.writing_back import write_back
 from churn.modelling import audit
@@ -72,7 +73,12 @@ def record(
 
 @step(_DONE)
 def publish(
-    run: Run, meta: dict[str, Any], dictionary: Relation, risk: Relation, _recorded: Relation
+    run: Run,
+    meta: dict[str, Any],
+    dictionary: Relation,
+    risk: Relation,
+    compared: Relation,
+    _recorded: Relation,
 ) -> pa.Table:
     if _is_deferred(run, meta) or run.facts["is_replayed"]:
         return _done("Nothing was published.")
@@ -82,6 +88,8 @@ def publish(
             order = "listed.churn_probability desc, listed.customer_id"
             return _done(run.destination.write_list(run.db, scores, order, SUBSET))
         run.destination.publish(run.db, marts_in(records(dictionary)))
+        if run.db.engine == "duckdb" and not run.facts["is_scoring"]:
+            keep_baseline(run.db, records(compared), run.folder)
         if run.settings.write_to:
             write_back(run.folder, run.settings.write_to, run.facts["id_type"])
     return _done(run.destination.description)

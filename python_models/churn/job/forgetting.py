@@ -1,5 +1,6 @@
 """Removes one person, under all their names, from everything in a results folder."""
 
+import shutil
 from collections.abc import Collection, Sequence
 
 from churn.archive import people
@@ -56,4 +57,6 @@ def forget(db: Warehouse, destination: Destination, name: str) -> int:
         them = typed({"customer_id": "varchar"}, [{"customer_id": each} for each in names])
         destination.revise(revisions.forgotten, them)
     removed += published + destination.drop_from_work(lambda work: _in_work(work, names))
+    if removed:
+        shutil.rmtree(folder.baseline, ignore_errors=True)
     return removed + people.forget(db, store, names)

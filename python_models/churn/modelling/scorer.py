@@ -52,18 +52,20 @@ class Scorer(Stored):
         return scorer.model_copy(update=norms)
 
     @classmethod
+    def of_the_active(cls, model: Storable, data: Training) -> Self:
+        value = ValueModel.fit(data, model) if isinstance(model, BuyingModel) else None
+        return cls(model=model, value=value)
+
+    @classmethod
     def _with_companions(cls, model: Storable, data: Training) -> Self:
-        if isinstance(model, LeavingModel):
-            with contextlib.suppress(TooLittleDataError):
-                return cls(model=model, lapsed=LeavingModel.fit(data, of_lapsed=True))
-        if not isinstance(model, BuyingModel):
-            return cls(model=model)
         lapsed = lapsed_value = None
         with contextlib.suppress(TooLittleDataError):
-            lapsed = BuyingModel.fit(data, of_lapsed=True)
-            lapsed_value = ValueModel.fit(data, lapsed, of_lapsed=True)
-        value = ValueModel.fit(data, model)
-        return cls(model=model, value=value, lapsed=lapsed, lapsed_value=lapsed_value)
+            if isinstance(model, Hazard):
+                lapsed = model.fit(data, of_lapsed=True)
+            if isinstance(lapsed, BuyingModel):
+                lapsed_value = ValueModel.fit(data, lapsed, of_lapsed=True)
+        update = {"lapsed": lapsed, "lapsed_value": lapsed_value}
+        return cls.of_the_active(model, data).model_copy(update=update)
 
     @property
     def encoded_features(self) -> set[str]:

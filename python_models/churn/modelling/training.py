@@ -52,7 +52,7 @@ BACKTEST_SCHEMA = pa.schema(
 SCORING_SCHEMA = pa.schema({"fold": pa.int32(), "model_name": pa.string(), "stored": pa.string()})
 
 
-def _chosen(data: Training) -> str:
+def chosen(data: Training) -> str:
     """One small backtest picks noisily, so a default gives way only to a clear validation win."""
     if not data.settings.label:
         return "hazard_xgboost"
@@ -112,7 +112,7 @@ def backtested(models: Relation, name: str) -> Scorer | None:
     return None
 
 
-def _without_fold(data: Training, fold: int) -> Training:
+def without_fold(data: Training, fold: int) -> Training:
     folds = numbers(data.rows, "fold")
     if not data.settings.snapshot_date:
         return data.where(folds != fold)
@@ -121,11 +121,11 @@ def _without_fold(data: Training, fold: int) -> Training:
 
 def refit(data: Training) -> pa.Table:
     """The model for unlabelled customers (fold null), and one for each fold of labelled ones."""
-    name = _chosen(data)
+    name = chosen(data)
     fits: dict[int | None, Training] = {None: data if data.settings.label else data.known_at(0)}
     if data.settings.label:
         fits |= {
-            fold: _without_fold(data, fold)
+            fold: without_fold(data, fold)
             for fold in np.unique(data.rows["fold"].drop_null()).tolist()
         }
     results = []

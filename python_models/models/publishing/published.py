@@ -8,5 +8,6 @@ def model(dbt, session):
         dbt.config.get("meta"),
         dbt.ref("churn", "data_dictionary"),
         dbt.ref("churn", "customer_risk"),
+        dbt.ref("churn", "compared_tables"),
         dbt.ref("churn", "recorded"),
     )

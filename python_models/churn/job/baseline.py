@@ -1,0 +1,53 @@
+"""One side of a comparison: what a training run learned from, and the plan that it made.
+
+It is kept in files, because the next build replaces the tables, if only to score.
+"""
+
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from churn.folder import Folder
+from churn.settings import Settings
+from churn.warehouse import Warehouse
+from churn.warehouse.sql import render
+
+if TYPE_CHECKING:
+    from churn.modelling.data import Training
+
+
+def keep_baseline(db: Warehouse, tables: Iterable[Mapping[str, str]], folder: Folder) -> None:
+    """`tables` are the rows of `compared_tables`."""
+    named = {row["table_name"]: row["relation"] for row in tables}
+    with folder.drafts() as drafts:
+        for name in named.keys() - {"stg_customers"}:
+            query = render("compared", name=name, table=named[name], **named)
+            db.keep(drafts / f"{name}.parquet", query)
+        shutil.rmtree(folder.baseline, ignore_errors=True)
+        drafts.rename(folder.baseline)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    db: Warehouse
+    root: Path
+
+    def table(self, name: str) -> str:
+        return self.db.kept([self.root / f"{name}.parquet"])
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return self.db.rows(f"from {self.table('settings')}")[0]
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.model_validate_json(self.facts["all_settings"])
+
+    def training(self) -> "Training":
+        from churn.modelling.data import Training
+
+        names = ("training_set", "feature_catalog", "period_outcomes", "shop_days")
+        rows, catalog, *shop = (self.db.relation(f"from {self.table(name)}") for name in names)
+        return Training.read(rows, catalog, self.settings, *shop)
