@@ -9,11 +9,16 @@
     {%- set variance -%}
         (power(coalesce(sum({{ name }} * level_error), 0), 2)
         + sum({{ name }} * {{ name }} * (1 - churn_probability) / nullif(churn_probability, 0)))
-        / nullif(power(sum({{ name }}), 2), 0) + if(count(revenue_at_risk) > 0, power(0.15, 2), 0)
+        / nullif(power(sum({{ name }}), 2), 0) + coalesce(power(avg(if(churn_probability is null, null, revenue_error)), 2), 0)
     {%- endset -%}
-    sum({{ name }}) as {{ name }},
+    {{ with_range(name, 'sum(' ~ name ~ ')', variance) }}
+{%- endmacro %}
+
+{# A sum of money and the ends of its 90% range, as three columns. `variance` is relative to it. #}
+{% macro with_range(name, total, variance) -%}
+    {{ total }} as {{ name }},
     {%- for end, sign in [('low', '-'), ('high', '+')] %}
-    sum({{ name }}) * exp({{ sign }}1.644854 * sqrt(ln(1 + {{ variance }}))) as {{ name }}_{{ end }}{{ ',' if loop.first }}
+    {{ total }} * exp({{ sign }}1.644854 * sqrt(ln(1 + {{ variance }}))) as {{ name }}_{{ end }}{{ ',' if loop.first }}
     {%- endfor %}
 {%- endmacro %}
 

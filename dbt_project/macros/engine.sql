@@ -38,6 +38,19 @@
     inline(arrays_zip({{ lists.values() | join(', ') }})) as ({{ lists | join(', ') }})
 {%- endmacro %}
 
+{# The item of a list at a place that is counted from 0. #}
+{% macro item_at(list, place) -%}
+    {{ return(adapter.dispatch('item_at', 'churn')(list, place)) }}
+{%- endmacro %}
+
+{% macro duckdb__item_at(list, place) -%}
+    {{ list }}[{{ place + 1 }}]
+{%- endmacro %}
+
+{% macro spark__item_at(list, place) -%}
+    {{ list }}[{{ place }}]
+{%- endmacro %}
+
 {# What follows a `*` to leave these columns out. #}
 {% macro but() -%}
     {{ return(adapter.dispatch('but', 'churn')(varargs | join(', '))) }}

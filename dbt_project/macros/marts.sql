@@ -7,7 +7,7 @@
         'set_aside_rows', 'segment_risk', 'customer_segments', 'customer_effects', 'trial_list',
         'run_history', 'customer_risk_history', 'tier_moves', 'track_record', 'feature_drift',
         'model_health', 'campaign_results', 'save_rates', 'segment_effects', 'uplift_curve',
-        'mrr_movements', 'renewals_due', 'customer_stories',
+        'mrr_movements', 'renewals_due', 'customer_stories', 'revenue_forecast',
     ] + model_marts()) }}
 {% endmacro %}
 

@@ -39,3 +39,10 @@ models:
       - {name: churn_probability, description: The chance of churn., data_tests: [churn.is_probability]}
       - {name: return_probability, description: A lapsed customer's chance of a purchase., data_tests: [churn.is_probability]}
       - {name: purchase_probability_30d, description: The chance of a purchase within 30 days., data_tests: [churn.is_probability]}
+
+  - name: revenue_totals
+    description: "What today's active customers are expected to spend within the window."
+    columns:
+      - {name: revenue, description: "The total."}
+      - {name: luck_variance, description: "Its variance from their own luck, as a share of its square."}
+      - {name: level_variance, description: "The same from an error that moves them all."}

@@ -65,9 +65,12 @@ select
     subscribers.mrr * if(customers.has_given_notice, 1, customers.churn_probability) as mrr_at_risk,
     {{ add_days('settings.as_of', 'subscribers.days_to_renewal') }} as next_renewal_date,
     scores.risk_if_silent_30d,
+    scores.expected_revenue_window_low,
+    scores.expected_revenue_window_high,
     scores.purchase_probability_30d,
     customers.loss_probability,
     customers.level_error,
+    customers.revenue_error,
     customers.value_at_risk
 from customers
 cross join settings

@@ -39,6 +39,8 @@ models:
       - {name: mrr_at_risk, data_type: double, description: "That times their chance of leaving within the window; all of it if they have given notice."}
       - {name: next_renewal_date, data_type: date, description: "A subscriber's next billing day, or the end of their trial."}
       - {name: risk_if_silent_30d, data_type: double, description: "What churn_probability becomes if they do not buy in the next 30 days."}
+      - {name: expected_revenue_window_low, data_type: double, description: "The low end of the 90% range of this customer's revenue within the window. Such ends do not add up."}
+      - {name: expected_revenue_window_high, data_type: double, description: "Its high end."}
 
   - name: segment_risk
     description: "Start here. Churn by country, store or any other column with few values: one row for each value."
@@ -218,6 +220,9 @@ models:
       - {name: expected_profit_high, data_type: double, description: "At the high end."}
       - {name: break_even_save_rate, data_type: double, description: "The share of those who would have left that must be saved to cover the cost."}
       - {name: expected_saves, data_type: double, description: "The churners that the plan should keep."}
+      - {name: expected_revenue_window, data_type: double, description: "What today's active customers are expected to spend within the window, net of refunds."}
+      - {name: expected_revenue_window_low, data_type: double, description: "The low end of its 90% range."}
+      - {name: expected_revenue_window_high, data_type: double, description: "Its high end."}
 
   - name: logistic_level
     description: On an order log, the shift that gives the logistic model the scoring model's churn rate.
@@ -279,3 +284,13 @@ models:
       - {name: customer_id, data_type: string, description: "The customer."}
       - {name: reference, data_type: string, description: "What the report shows for them."}
       - {name: purchase_days_ago, data_type: string, description: "The days from each of their last 24 purchases to the as-of, with spaces between."}
+
+  - name: revenue_forecast
+    description: "What today's active customers are expected to spend in each month of the coming 365 days. New and returning customers come on top."
+    columns:
+      - {name: month, data_type: date, description: "The month's first day."}
+      - {name: days, data_type: bigint, description: "How many of its days lie ahead; the first and the last month may be partial."}
+      - {name: expected_revenue, data_type: double, description: "Net of refunds."}
+      - {name: expected_revenue_low, data_type: double, description: "The low end of its 90% range. Such ends do not add up."}
+      - {name: expected_revenue_high, data_type: double, description: "Its high end."}
+      - {name: currency, data_type: string, description: "Of the sums of money, if known."}

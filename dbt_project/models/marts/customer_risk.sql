@@ -8,6 +8,7 @@
 select
     {{ as_given('plan.customer_id') }} as customer_id,
     plan.* {{ but(
-        'customer_id', 'purchase_probability_30d', 'loss_probability', 'level_error', 'value_at_risk'
+        'customer_id', 'purchase_probability_30d', 'loss_probability', 'level_error',
+        'revenue_error', 'value_at_risk'
     ) }}
 from {{ ref('churn', 'customer_risk_plan') }} as plan

@@ -94,11 +94,15 @@ select
     survival.events as cox_events,
     survival.concordance as cox_concordance,
     survival.skipped_reason as cox_skipped_reason,
-    settings.all_settings
+    settings.all_settings,
+    {{ with_range(
+        'expected_revenue_window', 'totals.revenue', 'totals.luck_variance + totals.level_variance'
+    ) }}
 from settings
 cross join risk
 cross join recurring
 cross join plan
 cross join advice
+cross join {{ ref('churn', 'revenue_totals') }} as totals
 cross join {{ ref('churn', 'model_card') }} as card
 cross join {{ ref('churn', 'survival_model') }} as survival

@@ -6,6 +6,7 @@ with customers as (
         segments.segment_value,
         stakes.churn_probability,
         stakes.level_error,
+        stakes.revenue_error,
         stakes.revenue_at_risk,
         stakes.value_at_risk
     from {{ ref('churn', 'snapshot_segments') }} as segments

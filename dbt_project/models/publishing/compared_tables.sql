@@ -2,7 +2,7 @@
 
 {% set names = [
     'settings', 'stg_customers', 'training_set', 'feature_catalog', 'period_outcomes', 'shop_days',
-    'customer_risk_plan'
+    'past_cohorts', 'customer_risk_plan'
 ] %}
 
 {% for name in names %}

@@ -49,6 +49,7 @@ models:
       - {name: open_campaign, description: "The open campaign that they are in, contacted or held out."}
       - {name: may_be_contacted, description: "Whether the plan may give them an action."}
       - {name: loss_probability, description: "The chance of churn, or for the lapsed, of staying away."}
+      - {name: revenue_error, description: "The share by which revenue moves with one standard error in the shop's total."}
       - {name: level_error, description: "The share by which it moves with one standard error in the shop's level."}
       - {name: order_value, description: "The expected value of one of their orders."}
       - {name: churn_probability, description: "The chance of churn; null once churned."}

@@ -54,6 +54,7 @@ scored as (
         end as loss_probability,
         scores.remaining_revenue,
         scores.shared_error / scores.churn_probability as level_error,
+        scores.revenue_error,
         scores.revenue_if_retained,
         -- Some who miss the window come back later in the year, so not all of it is at risk.
         if(
@@ -106,6 +107,7 @@ select
     and open_campaign is null as may_be_contacted,
     loss_probability,
     level_error,
+    revenue_error,
     order_value,
     case when not has_churned then loss_probability end as churn_probability,
     case when not is_gone then margin end as customer_value,

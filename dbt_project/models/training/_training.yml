@@ -69,6 +69,8 @@ models:
       - *snapshot_id
       - {name: net_spend_total, description: In all.}
       - {name: largest_net_spend, description: "On their largest purchase day, if every dated refund was of that one."}
+      - {name: window_purchases, description: "Their purchase days in the window up to the cutoff."}
+      - {name: window_net_spend, description: "In that window."}
 
   - name: snapshot_segments
     description: Each snapshot's value of each segment, as it stood at the cutoff.
@@ -101,3 +103,15 @@ models:
     columns:
       - {name: snapshot_id, description: "The customer at a cutoff."}
       - {name: days_to_price_rise, description: "Days from the cutoff to the first such rise."}
+
+  - name: past_cohorts
+    description: "Those who were active on a cutoff's date in an earlier year, from a sample of 50,000 customers."
+    columns:
+      - {name: cutoff_index, description: "The cutoff that looks back."}
+      - {name: years_back, description: "1, 2 or 3."}
+      - {name: customers, description: "How many were active on that date."}
+      - {name: churners, description: "How many of them bought nothing in the window after it."}
+      - {name: purchases_before, description: "Their purchase days in the window up to it."}
+      - {name: purchases_after, description: "And in the window after it."}
+      - {name: revenue_before, description: "Their net revenue in the window up to it."}
+      - {name: revenue_after, description: "And in the window after it."}

@@ -5,6 +5,8 @@
 select
     features.*,
     net.net_spend_total as value_net_spend,
+    net.window_purchases as value_window_purchases,
+    net.window_net_spend as value_window_revenue,
     subscribers.monthly_price as value_monthly_price,
     net.largest_net_spend as value_largest_spend
 from ({{ features_of(ref('churn', 'snapshots')) }}) as features

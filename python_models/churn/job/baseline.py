@@ -48,6 +48,6 @@ class Baseline:
     def training(self) -> "Training":
         from churn.modelling.data import Training
 
-        names = ("training_set", "feature_catalog", "period_outcomes", "shop_days")
+        names = ("training_set", "feature_catalog", "period_outcomes", "shop_days", "past_cohorts")
         rows, catalog, *shop = (self.db.relation(f"from {self.table(name)}") for name in names)
         return Training.read(rows, catalog, self.settings, *shop)

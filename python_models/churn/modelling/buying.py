@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, Self
 
 import pyarrow as pa
 from scipy.optimize import brentq
+from scipy.special import expit
 
 from churn.modelling.buy_till_you_die import MbgNbd
 from churn.modelling.data import Training
@@ -11,6 +12,7 @@ from churn.modelling.hazard import Hazard, Inputs, hazards_of, silent_for
 from churn.modelling.level import PERIODS_A_YEAR
 from churn.modelling.periods import PERIOD_COLUMNS, base_margin, period_features
 from churn.modelling.stored import Array
+from churn.modelling.totals import Opinions, todays
 
 TRUSTED_AFTER_PERIODS = 30
 
@@ -22,6 +24,7 @@ class BuyingModel(Hazard):
 
     kind: Literal["hazard_xgboost"] = "hazard_xgboost"
     base: MbgNbd
+    level_doubt: float = 0  # by the past levels alone
 
     @staticmethod
     def _fit_base(data: Training, rows: pa.Table) -> MbgNbd:  # noqa: ARG004
@@ -31,24 +34,35 @@ class BuyingModel(Hazard):
     def _timing(base: MbgNbd, rows: pa.Table, periods: int) -> Array:
         return period_features(base, rows, periods)
 
-    def _anchored(self, rows: pa.Table, usual_level: float) -> Self:
-        """Moves the overall rate toward MBG/NBD's in the coming season, if the history is short.
-
-        Learned from few periods, the corrections confuse the calendar with customers growing
-        older. That spoils their average, though not their ranking.
-        """
+    def _anchored(self, data: Training, usual_level: float) -> Self:
+        """Moves everyone's level together, to the churn rate that `totals` settles on."""
+        rows = todays(data)
         inputs = self.inputs(rows, self._window)
         margins = self.margins(inputs)
+
+        def risk(its_margins: Array) -> Array:
+            return silent_for(hazards_of(its_margins), self.window_days)
+
+        def shift_to(rate: float) -> float:
+            return float(brentq(lambda by: risk(margins + by).mean() - rate, -50, 50))
+
+        # Learned from few periods, the corrections confuse the calendar with customers growing
+        # older. That spoils their average, though not their ranking.
         plain = inputs.periods[:, :, 0] + self.linear.levels(self._window, 0) - usual_level
-
-        def rate(its_margins: Array) -> float:
-            return float(silent_for(hazards_of(its_margins), self.window_days).mean())
-
         trust = min(1, len(self.linear.past_levels) / TRUSTED_AFTER_PERIODS)
-        wanted = trust * rate(margins) + (1 - trust) * rate(plain)
-        shift = brentq(lambda by: rate(margins + by) - wanted, -50, 50)
-        linear = self.linear.model_copy(update={"coming_levels": self.linear.coming_levels + shift})
-        return self.model_copy(update={"linear": linear})
+        own = margins + shift_to(trust * risk(margins).mean() + (1 - trust) * risk(plain).mean())
+        total = Opinions(data, self.base).settle("churn", rows, risk(own), self._doubt(own))
+        shift = shift_to(expit(total.value))
+        assert self.linear.coming_covariance is not None
+        spread = self.linear.coming_covariance * (total.error / self._doubt(margins + shift)) ** 2
+        linear = self.linear.moved(shift).model_copy(update={"coming_covariance": spread})
+        return self.model_copy(update={"linear": linear, "level_doubt": self._doubt(own)})
+
+    def _doubt(self, margins: Array) -> float:
+        """The standard error of these customers' churn rate, in log odds."""
+        risk = silent_for(hazards_of(margins[:, : self._window]), self.window_days)
+        spread = risk.mean() * (1 - risk.mean())
+        return float((self.shared_error(margins, risk).mean() + 1e-9) / (spread + 1e-9))
 
     def _credit_base(self, parts: Array, rows: pa.Table, inputs: Inputs, pull: Array) -> None:
         sources, window = self._sources, self._window

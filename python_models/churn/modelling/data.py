@@ -115,6 +115,7 @@ class Training:
     settings: Settings
     period_outcomes: pa.Table | None = None
     daily: Array = field(default_factory=lambda: np.zeros(0))  # the shop's purchases, by days ago
+    cohorts: list[dict[str, float]] = field(default_factory=list)  # rows of `past_cohorts`
 
     @classmethod
     def read(
@@ -124,13 +125,15 @@ class Training:
         settings: Settings,
         period_outcomes: Relation | None = None,
         shop_days: Relation | None = None,
+        past_cohorts: Relation | None = None,
     ) -> Self:
         rows = collect(training_set).combine_chunks().sort_by("snapshot_id")
         data = cls(rows, read_features(catalog), settings)
         if period_outcomes is None or shop_days is None or settings.kind != "orders":
             return data
         daily = numbers(collect(shop_days).sort_by("days_ago"), "purchases")
-        return replace(data, period_outcomes=collect(period_outcomes), daily=daily)
+        cohorts = sorted(records(past_cohorts), key=lambda cohort: cohort["years_back"])
+        return replace(data, period_outcomes=collect(period_outcomes), daily=daily, cohorts=cohorts)
 
     def where(self, keep: Array) -> Self:
         return replace(self, rows=self.rows.filter(keep))
@@ -186,7 +189,11 @@ class Training:
         rows = rows.drop_columns([*known, *later])
         for name, column in known.items():
             rows = rows.append_column(name, column)
-        return replace(self, rows=rows, daily=self.daily[cutoff_index * PERIOD_DAYS :])._screened()
+        daily = self.daily[cutoff_index * PERIOD_DAYS :]
+        cohorts = [
+            its | {"cutoff_index": its["cutoff_index"] - cutoff_index} for its in self.cohorts
+        ]
+        return replace(self, rows=rows, daily=daily, cohorts=cohorts)._screened()
 
     def _screened(self) -> Self:
         """Less the features on trial that have not proved useful in these rows."""

@@ -87,7 +87,7 @@ class Hazard(Stored):
     def _credit_base(self, parts: Array, rows: pa.Table, inputs: Inputs, pull: Array) -> None:
         """Adds the base margin to the parts of the features behind it."""
 
-    def _anchored(self, rows: pa.Table, usual_level: float) -> Self:  # noqa: ARG002
+    def _anchored(self, data: Training, usual_level: float) -> Self:  # noqa: ARG002
         return self
 
     @classmethod
@@ -143,10 +143,9 @@ class Hazard(Stored):
         today = data.rows.filter(among & (data.rows["cutoff_index"].to_numpy() == 0))
         if not len(today):
             return model
-        today = thinned(today, 2000)
         if not of_lapsed:
-            model = model._anchored(today, linear.past_levels[ago].mean())
-        return model._centred_on(today)
+            model = model._anchored(data, linear.past_levels[ago].mean())
+        return model._centred_on(thinned(today, 2000))
 
     def _centred_on(self, rows: pa.Table) -> Self:
         """Reasons say how a customer differs from the others who are active today."""

@@ -19,6 +19,7 @@ from churn.settings import PERIOD_DAYS
 
 MONTH_DAYS = 30.4375
 VALUED_YEARS = 5
+PRICE_DOUBT = 0.03  # assumed, for the upgrades and changes of price that are not forecast
 MONTHLY, TRIAL_ENDS, RENEWS, LOCKED_IN = range(4)
 _CONTRACT = ("days_to_renewal", "is_in_trial", "billing_months")
 
@@ -127,21 +128,33 @@ class LeavingModel(Hazard):
         stays, a_year = silent_for(hazards, self.window_days), silent_for(hazards, 365)
         in_window = share_within(self.window_days, self.periods)
 
-        def revenue(its_hazards: Array, days: int) -> Array:
+        def by_period(its_hazards: Array, days: int) -> Array:
             midway = np.exp(its_hazards / 2 - np.cumsum(its_hazards, axis=1))
-            paid_days = midway @ share_within(days, self.periods) * PERIOD_DAYS
             trial = np.where(numbers(rows, "is_in_trial") == 1, numbers(rows, "days_to_renewal"), 0)
-            return np.asarray(price * np.maximum(0, paid_days - trial) / MONTH_DAYS)
+            free = np.clip(trial[:, None] / PERIOD_DAYS - np.arange(self.periods), 0, 1)
+            paid = np.maximum(0, share_within(days, self.periods) - free) * PERIOD_DAYS
+            return np.asarray(price[:, None] * midway * paid / MONTH_DAYS)
+
+        def revenue(its_hazards: Array, days: int) -> Array:
+            return np.asarray(by_period(its_hazards, days).sum(axis=1))
 
         this_year, if_kept = revenue(hazards, 365), revenue(hazards * (1 - in_window), 365)
         # Later years are taken to lose the same share as the coming one.
         years = (a_year[:, None] ** np.arange(VALUED_YEARS)).sum(axis=1)
+        # Someone who leaves is taken to be as likely to go on any day of the window.
+        risk, in_full = np.maximum(1 - stays, 1e-12), revenue(0 * hazards, self.window_days)
+        mean, shared_error = revenue(hazards, self.window_days), self.shared_error(margins, stays)
         figures = {
             "churn_probability": 1 - stays,
-            "shared_error": self.shared_error(margins, stays),
+            "shared_error": shared_error,
+            "revenue_by_period": by_period(hazards, self.periods * PERIOD_DAYS),
+            "expected_revenue_window_low": np.minimum(mean, in_full * 0.05 / risk),
+            "expected_revenue_window_high": in_full,
+            "revenue_variance": in_full**2 * (risk / 3 - risk**2 / 4),
+            "revenue_error": np.hypot(PRICE_DOUBT, shared_error / 2),
             "purchase_probability_30d": silent_for(hazards, 30),
             "one_year_survival": a_year,
-            "expected_revenue_window": revenue(hazards, self.window_days),
+            "expected_revenue_window": mean,
             "expected_revenue_year": this_year,
             "revenue_if_retained": if_kept,
             "remaining_revenue": this_year * years,

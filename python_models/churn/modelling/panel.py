@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from scipy import sparse
@@ -50,6 +50,9 @@ class PanelFit(Stored):
         first = min(round(days_later / PERIOD_DAYS), len(self.coming_levels) - periods)
         block = slice(first, first + periods)
         return float(np.sqrt(self.coming_covariance[block, block].mean()))
+
+    def moved(self, by: float) -> Self:
+        return self.model_copy(update={"coming_levels": self.coming_levels + by})
 
     def fitted(self, panel: Panel) -> Array:
         own = (panel.snapshots @ self.per_snapshot.astype(np.float32))[panel.snapshot]

@@ -7,7 +7,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from churn.modelling.buy_till_you_die import MbgNbd
-from churn.modelling.data import numbers
+from churn.modelling.data import Training, numbers
 from churn.modelling.level import YEAR_DAYS
 from churn.modelling.stored import Array
 from churn.settings import PERIOD_DAYS
@@ -105,3 +105,17 @@ def at_risk(rows: pa.Table, reach: Array | int) -> tuple[Array, Array, Array]:
 
 def periods_ago(rows: pa.Table, snapshot: Array, period: Array) -> Array:
     return np.asarray(numbers(rows, "cutoff_index").astype(np.int64)[snapshot] - period - 1)
+
+
+def outcomes(data: Training, rows: pa.Table, periods: int) -> tuple[Array, Array]:
+    """Each snapshot's purchases and net spend, by period."""
+    assert data.period_outcomes is not None
+    ids, copies = np.unique(rows["snapshot_id"].to_numpy(), return_inverse=True)
+    seen = data.period_outcomes["snapshot_id"].to_numpy()
+    at = np.minimum(np.searchsorted(ids, seen), len(ids) - 1)
+    period = data.period_outcomes["period"].to_numpy() - 1
+    ours = (ids[at] == seen) & (period < periods)
+    grids = np.zeros((2, len(ids), periods))
+    for grid, name in zip(grids, ("purchases", "spend"), strict=True):
+        grid[at[ours], period[ours]] = numbers(data.period_outcomes, name)[ours]
+    return grids[0][copies], grids[1][copies]

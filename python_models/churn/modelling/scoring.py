@@ -31,11 +31,16 @@ _FIGURES = (
     "remaining_revenue",
     "risk_if_silent_30d",
 )
+_REVENUE_SPREAD = (
+    *("expected_revenue_window_low", "expected_revenue_window_high"),
+    *("revenue_variance", "revenue_error"),
+)
 SCORES_SCHEMA = pa.schema(
     {
         "snapshot_id": pa.int64(),
         **dict.fromkeys(_FIGURES, pa.float64()),
-        "purchase_probabilities": pa.list_(pa.float64()),
+        **dict.fromkeys(_REVENUE_SPREAD, pa.float64()),
+        **dict.fromkeys(("purchase_probabilities", "revenue_by_period"), pa.list_(pa.float64())),
         "reasons_raise_risk": pa.bool_(),
         **dict.fromkeys(("reason_1", "reason_2", "reason_3"), pa.string()),
     }
@@ -54,7 +59,8 @@ def _column(values: Array) -> pa.Array:
     values = np.ldexp(np.rint(fraction * 2**34), exponent - 34)
     if values.ndim == 2:
         starts = np.arange(0, values.size + 1, values.shape[1], dtype=np.int32)
-        return pa.ListArray.from_arrays(starts, values.ravel())
+        is_unknown = pa.array(np.isnan(values[:, 0]))
+        return pa.ListArray.from_arrays(starts, values.ravel(), mask=is_unknown)
     return pa.array(values, from_pandas=True)
 
 
@@ -62,6 +68,7 @@ def _table(rows: pa.Table, columns: Mapping[str, Any], schema: pa.Schema) -> pa.
     given = {"snapshot_id": rows["snapshot_id"]} | {
         name: _column(values) if isinstance(values, np.ndarray) else values
         for name, values in columns.items()
+        if name in schema.names
     }
     arrays = [given.get(f.name, pa.nulls(len(rows), f.type)) for f in schema]
     return pa.table(arrays, schema=schema)
@@ -72,6 +79,7 @@ def _lapsed(
 ) -> Iterator[pa.Table]:
     if len(rows) and scorer.lapsed:
         figures, explained = scorer.score_lapsed(rows)
+        figures.pop("revenue_by_period", None)  # the forecast by month is of the active alone
         away = 1 - figures["return_probability"]
         reasons = (
             top_reasons(explained, away, rows, features, scorer.lapsed_norms) if explained else {}

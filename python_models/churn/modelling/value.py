@@ -9,43 +9,33 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from churn.modelling.buy_till_you_die import GammaGamma
 from churn.modelling.buying import BuyingModel
 from churn.modelling.data import Training, flags, numbers, thinned
 from churn.modelling.encoding import signed_log
-from churn.modelling.hazard import Inputs, hazards_of
+from churn.modelling.hazard import Inputs, hazards_of, silent_for
 from churn.modelling.panel import Panel, PanelFit, fit_panel
 from churn.modelling.periods import (
     event_period,
+    outcomes,
     periods_ago,
     periods_in,
     periods_observed,
     share_within,
 )
 from churn.modelling.stored import Array, Stored
+from churn.modelling.totals import Measure, Opinions, Total, todays
 from churn.settings import PERIOD_DAYS
 
 MOST_SNAPSHOTS = 25_000
+REPEAT_SPREAD = 0.3  # the squared spread in a customer's own pace, as a share of it
 
 
 def _since_first(periods_since: Array) -> Array:
     """Buying fades as customers drop out; the first purchase's own period is only part used."""
     return np.stack([periods_since == 0, periods_since / 3], axis=-1).astype(np.float32)
-
-
-def _outcomes(data: Training, rows: pa.Table, periods: int) -> tuple[Array, Array]:
-    assert data.period_outcomes is not None
-    ids, copies = np.unique(rows["snapshot_id"].to_numpy(), return_inverse=True)
-    seen = data.period_outcomes["snapshot_id"].to_numpy()
-    at = np.minimum(np.searchsorted(ids, seen), len(ids) - 1)
-    period = data.period_outcomes["period"].to_numpy() - 1
-    ours = (ids[at] == seen) & (period < periods)
-    grids = np.zeros((2, len(ids), periods))
-    for grid, name in zip(grids, ("purchases", "spend"), strict=True):
-        grid[at[ours], period[ours]] = numbers(data.period_outcomes, name)[ours]
-    return grids[0][copies], grids[1][copies]
 
 
 def _on_purchases(counts: Array, flows: Array) -> Array:
@@ -59,6 +49,7 @@ class ValueModel(Stored):
     repeats: PanelFit
     typical_order: GammaGamma | None
     order_size: PanelFit | None
+    error: float = 0.15  # of the log of total revenue, apart from the customers' own luck
 
     @classmethod
     def fit(cls, data: Training, hazard: BuyingModel, *, of_lapsed: bool = False) -> Self:
@@ -69,7 +60,7 @@ class ValueModel(Stored):
         known = np.minimum(periods_observed(rows), periods_in(max(360, hazard.window_days)))
         first, ahead = event_period(rows), np.arange(periods)
         snapshot, period = np.nonzero((ahead >= first[:, None]) & (ahead < known[:, None]))
-        counts, flows = (grid * (ahead < known[:, None]) for grid in _outcomes(data, rows, periods))
+        counts, flows = (grid * (ahead < known[:, None]) for grid in outcomes(data, rows, periods))
         purchases, spend = counts[snapshot, period], _on_purchases(counts, flows)[snapshot, period]
         since, ago = period - first[snapshot], periods_ago(rows, snapshot, period)
         panel = Panel(
@@ -108,7 +99,55 @@ class ValueModel(Stored):
             # Buying cannot grow for ever; a rise belongs to the calendar.
             steady = replace(panel, periods=panel.periods * np.array([1, 0], np.float32))
             repeats = fit_panel(steady, "poisson", data.daily, periods)
-        return cls(repeats=repeats, typical_order=typical_order, order_size=order_size)
+        model = cls(repeats=repeats, typical_order=typical_order, order_size=order_size)
+        return model if of_lapsed or not len(todays(data)) else model._anchored(data, hazard)
+
+    def _anchored(self, data: Training, hazard: BuyingModel) -> Self:
+        """Moves the levels to the purchases and the revenue that `totals` settles on."""
+        rows, opinions = todays(data), Opinions(data, hazard.base, self.typical_order)
+        inputs = hazard.inputs(rows)
+        margins = hazard.margins(inputs)
+
+        def expected(model: Self, measure: Measure) -> Array:
+            return model.expect(rows, hazard, inputs, margins)[f"expected_{measure}_window"]
+
+        def settled(measure: Measure) -> Total:
+            return opinions.settle(measure, rows, expected(self, measure), hazard.level_doubt)
+
+        # The first purchases are the hazard model's, so only those after them can move.
+        firsts = 1 - silent_for(hazards_of(margins), hazard.window_days).mean()
+        wanted, found = np.exp(settled("purchases").value), expected(self, "purchases").mean()
+        factor = np.clip((wanted - firsts) / max(found - firsts, 1e-9), 1 / 3, 3)
+        model = self.model_copy(update={"repeats": self.repeats.moved(np.log(factor))})
+        if not self.order_size:
+            return model
+        revenue = settled("revenue")
+        shift = revenue.value - np.log(expected(model, "revenue").mean())
+        update = {"order_size": self.order_size.moved(shift), "error": revenue.error}
+        return model.model_copy(update=update)
+
+    def _spread(self, rows: pa.Table, figures: dict[str, Array], buys: Array) -> dict[str, Array]:
+        """A customer's revenue is nothing, or else lognormal: its count times its order value."""
+        if not self.typical_order:
+            return {}
+        buys, mean = np.maximum(buys, 1e-12), figures["expected_revenue_window"]
+        count = np.maximum(figures["expected_purchases_window"] / buys, 1)
+        shape, seen = self.typical_order.p, numbers(rows, "purchases_total")
+        of_count = ((count - 1) + REPEAT_SPREAD * (count - 1) ** 2) / count**2
+        of_usual_order = 1 / (shape * seen + self.typical_order.q)
+        squares = (1 + of_count + 1 / (shape * count)) * (1 + of_usual_order)
+        sigma = np.sqrt(np.log(squares) + self.error**2)
+
+        def quantile(share: float) -> Array:
+            z = ndtri(np.clip(1 - (1 - share) / buys, 0, 1))
+            return np.asarray(mean / buys * np.exp(sigma * (z - sigma / 2)))
+
+        return {
+            "expected_revenue_window_low": quantile(0.05),
+            "expected_revenue_window_high": quantile(0.95),
+            "revenue_variance": mean**2 * (squares / buys - 1),
+            "revenue_error": np.full(len(rows), self.error),
+        }
 
     def expect(
         self, rows: pa.Table, hazard: BuyingModel, inputs: Inputs, margins: Array
@@ -143,13 +182,16 @@ class ValueModel(Stored):
                 np.exp(self.order_size.levels(periods, hazard.days_since_fit)),
             )
         in_window = first_in_window + (by_period(first_in_window) - first_in_window) * share
-        in_year = by_period(first) * share_within(365, periods)
+        every_period = by_period(first)
+        in_year = every_period * share_within(365, periods)
         stays = first_in_window / first_in_window.sum(axis=1, keepdims=True)
         if_stays = by_period(stays) * share_within(365, periods)
-        return {
+        figures = {
+            "revenue_by_period": every_period * order_value,
             "expected_purchases_window": in_window.sum(axis=1),
             "expected_purchases_year": in_year.sum(axis=1),
             "expected_revenue_window": (in_window * order_value).sum(axis=1),
             "expected_revenue_year": (in_year * order_value).sum(axis=1),
             "revenue_if_retained": (if_stays * order_value).sum(axis=1),
         }
+        return figures | self._spread(rows, figures, first_in_window.sum(axis=1))

@@ -16,6 +16,11 @@ models:
       - {name: revenue_if_retained, description: "Expected revenue within a year, if they do not churn."}
       - {name: remaining_revenue, description: "A subscriber's expected revenue over five years."}
       - {name: risk_if_silent_30d, description: "The churn probability in 30 days, if they do not buy until then."}
+      - {name: expected_revenue_window_low, description: "The low end of the customer's own 90% range."}
+      - {name: expected_revenue_window_high, description: "Its high end."}
+      - {name: revenue_variance, description: "Of their revenue within the window, by their own luck."}
+      - {name: revenue_error, description: "The share by which everyone's revenue moves with one standard error in the total."}
+      - {name: revenue_by_period, description: "Expected revenue in each coming period."}
       - {name: purchase_probabilities, description: The chance of a purchase within each of the horizons.}
       - {name: reasons_raise_risk, description: "Whether the reasons push the risk up, or down."}
       - {name: reason_1, description: "The strongest reason, from the model that made the score."}

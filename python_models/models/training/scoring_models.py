@@ -9,4 +9,5 @@ def model(dbt, session):
         dbt.ref("churn", "feature_catalog"),
         dbt.ref("churn", "period_outcomes"),
         dbt.ref("churn", "shop_days"),
+        dbt.ref("churn", "past_cohorts"),
     )
