@@ -87,6 +87,15 @@ def refusal(*arguments):
     return result.stderr
 
 
+def compared(*arguments, **options):
+    said = churn("compare", "--json", *arguments, **options)
+    return json.loads(next(line for line in said.splitlines() if line.startswith("{")))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))

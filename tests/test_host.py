@@ -11,7 +11,20 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from churn.cli.project import copy_to
-from helpers import AS_OF, ROOT, churn, command, edit, query, risk, saved, simulated
+from churn.simulator import SubscriptionBusiness
+from helpers import (
+    AS_OF,
+    ROOT,
+    churn,
+    command,
+    compared,
+    contents,
+    edit,
+    query,
+    risk,
+    saved,
+    simulated,
+)
 
 LATER = "2025-09-30"
 RISK = "from {}_churn.customer_risk order by customer_id"
@@ -231,3 +244,25 @@ def test_a_backtest_too_good_to_be_true_is_refused_and_the_last_scores_stay(host
     )
     assert re.search(r"too good to be true.* `tickets_90d` probably", said)
     assert table(host, RISK.format("analytics")).equals(table(built, RISK.format("analytics")))
+
+
+@pytest.mark.slow
+def test_a_host_names_its_subscriptions_instead(host):
+    rows = SubscriptionBusiness(1500, seed=2).play(with_events=False)["transactions"]
+    load(host, billing=rows)
+    (host / "models/plans.sql").write_text("from main.billing")
+    text = (host / "dbt_project.yml").read_text().partition("transactions_table")[0]
+    (host / "dbt_project.yml").write_text(text + """subscriptions_table: "{{ ref('plans') }}" """)
+    shutil.rmtree(host / "churn_results")
+    dbt(host, "run", "-s", "+customer_risk")
+    assert table(host, RISK.format("analytics")).mrr_at_risk.sum() > 0
+
+
+@pytest.mark.slow
+def test_compare_in_a_host_builds_a_new_feature_and_changes_nothing(host, orders):
+    add_the_documented_feature(host, orders.iloc[::7].rename(columns={"placed_at": "opened_at"}))
+    before = contents(host / "churn_results"), (host / "shop.duckdb").read_bytes()
+    found = compared(cwd=host)
+    assert found["changes"]["features_added"] == ["tickets_90d"]
+    assert found["differences"][0]["difference"] != 0
+    assert (contents(host / "churn_results"), (host / "shop.duckdb").read_bytes()) == before

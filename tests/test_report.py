@@ -107,8 +107,8 @@ STATES = {
     "It is too early to say": "select 1",
     "Retrain the model": "update model_health set verdict = 'retrain', reason = 'It drifted.'",
     "too short to mean churn": "update run_summary set suggested_window_days = 365",
-    "0 of 1 checks": "create table audit_checks as select 'A' as check_name, 'B' as compared_with, "
-    "1.0 as difference, 0.1 as tolerance, false as has_passed",
+    "The audit failed": "create table audit_checks as select 'A' as check_name, "
+    "'B' as compared_with, 1.0 as difference, 0.1 as tolerance, false as has_passed",
     "Nobody is to be contacted": "delete from contact_list; "
     "update action_summary set customers = 0",
     "does not say what a customer is worth": "update run_summary set value_at_risk = null, "
@@ -124,7 +124,7 @@ def test_each_state_is_said_and_fits_a_phone(browser, shop, tmp_path, words):
         db.execute(STATES[words])
         write_report(db, tmp_path / "report.html")
     page, problems = opened(browser, tmp_path, 360)
-    assert words in page.text_content("main")
+    assert words in page.inner_text("main")
     assert page.evaluate(MISFITS) == []
     assert problems == []
 

@@ -120,6 +120,15 @@ def test_a_yearly_contract_is_at_risk_only_when_it_renews(business):
     assert active.churn_probability[wait.between(35, 170)].mean() > 0.08
 
 
+def test_those_who_have_only_just_left_have_not_yet_churned(business, tables):
+    rows, scored = tables["transactions"].query("started_at <= @TODAY"), risk(business)
+    away = (
+        TODAY - rows.ended_at.fillna(pd.Timestamp("2030-01-01")).groupby(rows.customer_id).max()
+    ).dt.days
+    assert set(scored.index[scored.risk_tier == "Grace"]) == set(away.index[away.between(0, 13)])
+    assert query(business, "from customer_stories").purchase_days_ago.notna().all()
+
+
 def test_the_movements_add_up_to_todays_mrr(business):
     months = query(business, "from mrr_movements order by month")
     assert np.allclose(months.iloc[:, 1:7].sum(axis=1), months.closing_mrr)
@@ -188,6 +197,81 @@ def test_rows_of_periods_with_their_last_days_are_read_as_unbroken(tmp_path):
     assert today.is_active.sum() == 300
 
 
+def test_a_change_of_price_is_of_all_that_started_whenever_each_part_ends(tmp_path):
+    (file := tmp_path / "given.csv").write_text(
+        "customer_id,started_at,ended_at,plan,interval,price\n"
+        + "".join(
+            f"{who},2024-01-01,2024-06-01,Basic,month,50\n{who},2024-06-01,{end},Pro,month,80\n"
+            f"{who},2024-06-01,,Addon,month,10\n"
+            for who, end in (("stays", ""), ("cuts", "2024-12-01"))
+        )
+        + "new,2025-06-30,,Basic,month,50\n"
+    )
+    dbt("run", "-s", "+subscription_terms", out=tmp_path / "out", transactions=file, as_of=AS_OF)
+    terms = working(tmp_path / "out", "from subscription_terms where month(started_on) = 6")
+    assert list(terms.price_change.dropna()) == pytest.approx([0.8] * 4)
+
+
+def landed(file, columns):
+    with DuckDB.connected() as db:
+        db.execute("create schema landed")
+        land(db, validated(project_vars(shipped_project()), {"transactions": str(file)}))
+        return db.relation(f"select {columns} from landed.transactions order by all").fetchall()
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "months"),
+    [
+        *(("interval", "12 mo", 12), ("interval", "three months", 3), ("interval", "2 yr", 24)),
+        *(("interval", "half year", 6), ("interval", "Every 6 months", 6)),
+        *(("plan", "Daily Digest", None), ("plan", "Pro (2 month free)", None)),
+        *(("plan", "Gold semi-annual", 6), ("plan", "Team 3 months", 3)),
+    ],
+)
+def test_an_interval_is_read_as_written(file, header, cell, months):
+    given = file(f"customer,start,end,{header}\na,2024-01-01,,{cell}")
+    assert landed(given, "interval_months") == [(months,)]
+
+
+def test_a_monthly_payer_who_has_stayed_a_year_is_not_taken_for_a_yearly_one(file):
+    rows = "".join(f"c{n},2024-01-01,2025-{n:02}-01,30\n" for n in range(1, 13))
+    given = file("customer_id,started_at,paid_through,price\n" + rows)
+    assert landed(given, "distinct amount") == [(30,)]
+
+
+def test_a_failed_payment_a_pause_and_a_planned_change_end_nothing_early(file):
+    given = file(
+        "customer,start,end,plan,price,status\na,2024-01-01,,x,9,payment_failed\n"
+        "b,2024-02-01,,x,9,paused\nc,2024-02-01,,x,-9,active\nd,2024-03-01,,x,9,failed\n"
+    )
+    assert landed(given, "customer_id, paused_on is not null") == [("a", False), ("b", True)]
+
+
+def test_a_later_export_replaces_a_subscription_whose_plan_has_changed(file, tmp_path):
+    for name, plan in (("1.csv", "Basic"), ("2.csv", "Pro")):
+        file(f"subscription_id,customer,start,end,plan\ns1,a,2024-01-01,,{plan}", name)
+    assert landed(tmp_path, "product_id") == [("Pro",)]
+
+
+def test_an_extra_payment_a_skipped_one_or_an_own_price_changes_no_interval(file):
+    regular = [
+        f"{kind}{n},{day},{amount}"
+        for n in range(40)
+        for kind, amount, days in (
+            ("m", 20, ("2024-01-05", "2024-02-05")),
+            ("y", 200, ("2023-01-05", "2024-01-05")),
+        )
+        for day in days
+    ]
+    odd = ["extra,2024-01-01,200", "extra,2024-02-10,5", "own,2023-01-01,55", "own,2024-01-01,55"]
+    odd += [f"skips,2023-{month:02}-01,20" for month in (1, 2, 5)]
+    given = file("\n".join(["customer_id,order_date,amount", *regular, *odd]))
+    rows = landed(given, "customer_id, order_date::varchar, ends_on::varchar, interval_months")
+    assert ("extra", "2024-01-01", "2024-12-31", 12) in rows
+    assert ("skips", "2023-05-01", "2023-06-05", 1) in rows
+    assert ("own", "2023-01-01", "2023-02-05", 1) in rows  # as for one who did not pay again
+
+
 EXPORTS = {
     "Stripe": (
         "id,Customer ID,Plan,Quantity,Interval,Amount,Status,Start Date (UTC),"
@@ -195,6 +279,12 @@ EXPORTS = {
         "s1,a,p,2,year,120.00,active,2024-01-05 10:00,2026-01-05 10:00",
         "s2,b,p,1,month,10.00,canceled,2024-02-01 10:00,2024-05-01 10:00",
         "s3,c,p,1,month,10.00,incomplete_expired,2024-02-01 10:00,2024-03-01 10:00",
+    ),
+    "Stripe API": (
+        "id,customer,status,start_date,ended_at,cancel_at_period_end,current_period_end,"
+        "plan.id,plan.amount,plan.interval,plan.interval_count,quantity,currency",
+        "s1,a,active,1704448800,,false,1767607200,p,12000,year,1,2,usd",
+        "s2,b,canceled,1706781600,1714557600,false,1714557600,p,1000,month,1,1,usd",
     ),
     "Chargebee": (
         "subscriptions.id,customers.id,subscriptions.status,subscriptions.plan_unit_price,"
@@ -224,13 +314,8 @@ def test_a_billing_systems_export_is_read_as_it_is(source, tmp_path):
     (file := tmp_path / "export.csv").write_text("\n".join(EXPORTS[source]))
     facts = check(file)
     assert (facts["kind"], facts["inputs"][0]["source"]) == ("subscriptions", source)
-    with DuckDB.connected() as db:
-        db.execute("create schema landed")
-        land(db, validated(project_vars(shipped_project()), {"transactions": str(file)}))
-        rows = db.relation(
-            "select customer_id, order_date::varchar, ends_on::varchar, amount, "
-            "coalesce(interval_months, 1) from landed.transactions order by 1"
-        ).fetchall()
+    days = "order_date::varchar, ends_on::varchar"
+    rows = landed(file, f"customer_id, {days}, amount, coalesce(interval_months, 1)")
     assert rows == [("a", "2024-01-05", None, 20, 12), ("b", "2024-02-01", "2024-05-01", 10, 1)]
 
 
@@ -244,6 +329,13 @@ def test_a_billing_systems_export_is_read_as_it_is(source, tmp_path):
         ("customer,start,end,interval\na,2024-01-01,,often", "'often' is no billing interval"),
         ("customer,start,end,plan\na,2024-01-01,soon,x", "no readable end in `end`"),
         ("customer,start,end\na,2024-01-01,2024-01-04", "as bookings do"),
+        (
+            "customer,start,end,in_trial\n"
+            + "".join(
+                f"t{n},2024-01-01,2024-01-15,true\np{n},2024-01-01,,false\n" for n in range(20)
+            ),
+            "who is on trial today",
+        ),
         ("customer,plan,end date\na,x,2024-01-01", "--column started_at=HEADER"),
     ],
 )

@@ -116,6 +116,19 @@
     string_agg({{ text }}, {{ separator }}) within group (order by {{ order_by }})
 {%- endmacro %}
 
+{# A number as whole, with commas between its thousands. #}
+{% macro in_thousands(number) -%}
+    {{ return(adapter.dispatch('in_thousands', 'churn')(number)) }}
+{%- endmacro %}
+
+{% macro duckdb__in_thousands(number) -%}
+    format('{:,}', cast(round({{ number }}) as bigint))
+{%- endmacro %}
+
+{% macro spark__in_thousands(number) -%}
+    format_number(round({{ number }}), 0)
+{%- endmacro %}
+
 {# A repeatable number in [0, 1) for a text, from MD5, which no engine or version changes. #}
 {% macro stable_fraction(text) -%}
     {{ return(adapter.dispatch('stable_fraction', 'churn')(text)) }}

@@ -84,7 +84,7 @@ select
     listed.customer_value,
     listed.reasons_raise_risk,
     if(listed.is_for_value, concat(
-        'worth ', cast(cast(round(listed.value_of_save) as bigint) as string),
+        'worth ', {{ in_thousands('listed.customer_value') }}, coalesce(' ' || settings.currency, ''),
         if(listed.churn_probability is null, ' if won back', ' if kept, although at less risk than most')
     ), listed.reason_1) as reason_1,
     if(listed.is_for_value, listed.reason_1, listed.reason_2) as reason_2,
@@ -95,7 +95,7 @@ from (
         *,
         cast(customer_id as string) as id,
         -- Reasons why risk is low, or why they left, do not say why someone is listed.
-        (not reasons_raise_risk or churn_probability is null) and value_of_save is not null
+        (not reasons_raise_risk or churn_probability is null) and customer_value is not null
             as is_for_value
     from {{ rows }}
 ) as listed

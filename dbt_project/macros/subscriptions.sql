@@ -16,7 +16,7 @@ from ({{ history_of(ref('churn', 'subscription_terms'), 'started_on', [
 {# From the cutoff to the first billing day after it. A trial's end is one. #}
 {% macro days_to_renewal() -%}
     {%- set cutoff = add_days('started_on', 'days_ago') -%}
-    {%- set elapsed, step = days_between('billed_from', cutoff), 'round(interval_months * 30.4375)' -%}
+    {%- set elapsed, step = days_between('billed_from', cutoff), 'round(interval_months * ' ~ month_days() ~ ')' -%}
     {%- set months = '(year(' ~ cutoff ~ ') - year(billed_from)) * 12 + month(' ~ cutoff ~ ') - month(billed_from)' -%}
     {%- set whole = 'floor((' ~ months ~ ') / round(interval_months)) * round(interval_months)' -%}
     cast(case
@@ -43,7 +43,13 @@ from ({{ history_of(ref('churn', 'subscription_terms'), 'started_on', [
 
 {# What a row of `subscription_terms as terms` earns after a day, up to the last. #}
 {% macro earned_between(day, last) -%}
-    cast(terms.mrr as double) / 30.4375 * greatest(0, {{ days_between(
+    cast(terms.mrr as double) / {{ month_days() }} * greatest(0, {{ days_between(
         'greatest(terms.paid_from, ' ~ day ~ ')', 'least(terms.ended_on, ' ~ last ~ ')'
     ) }})
+{%- endmacro %}
+
+{# Of a snapshot's subscriptions: that of the running one with the most MRR, or else of the latest. #}
+{% macro of_main_subscription(column) -%}
+    max_by({{ column }}, (is_running, if(is_running, coalesce(mrr, 0), 0), -days_ago, {{ column }}))
+    filter (where {{ column }} is not null)
 {%- endmacro %}

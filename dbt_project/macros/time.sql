@@ -2,6 +2,10 @@
     ({{ day }} + cast({{ days }} as integer))
 {%- endmacro %}
 
+{% macro month_days() -%}
+    {{ 365.25 / 12 }}
+{%- endmacro %}
+
 {# The one place that decides what a snapshot may see: its customer's rows up to and including
    the cutoff day, which is `days_ago` 0. A model that calls it is a history, for features to read. #}
 {% macro history_of(relation, day, columns, customer='customer_id') -%}

@@ -23,6 +23,7 @@ from churn.urls import scheme_of
 
 # Cutoffs are this far apart, and the hazard model looks ahead in steps of this length.
 PERIOD_DAYS = 30
+MONTH_DAYS = 365.25 / 12
 # The settings that name data
 INPUTS = ("transactions", "customers", "events", "id_map")
 

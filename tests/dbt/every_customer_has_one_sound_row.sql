@@ -3,7 +3,9 @@ from {{ ref('churn', 'customer_risk_plan') }}
 having
     count(*) != (select count(*) from {{ ref('churn', 'stg_customers') }})
     or count(case
-        when (churn_probability is null) != (risk_tier in ('Churned', 'Notice', 'Unscored')) then 1
+        when
+            (churn_probability is null) != (risk_tier in ('Churned', 'Grace', 'Notice', 'Unscored'))
+            then 1
     end) > 0
     or count(case
         when

@@ -13,7 +13,9 @@ with tiers as (
 problems as (
     select
         '{{ place }}: tier `' || coalesce(risk_tier, '') || '` ' || case
-            when coalesce(risk_tier, '') in ('', 'Churned', 'Unscored') or namesakes > 1
+            when
+                coalesce(risk_tier, '') in ('', 'Churned', 'Grace', 'Notice', 'Unscored')
+                or namesakes > 1
                 then 'needs a name of its own. Rename it.'
             when
                 not coalesce(

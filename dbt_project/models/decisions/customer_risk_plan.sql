@@ -27,6 +27,7 @@ select
     customers.churn_probability,
     case
         when customers.has_given_notice then 'Notice'
+        when terms.days_since_leaving < settings.grace_days then 'Grace'
         when customers.has_churned then 'Churned'
         else coalesce(tiers.risk_tier, 'Unscored')
     end as risk_tier,

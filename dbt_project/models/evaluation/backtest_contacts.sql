@@ -36,7 +36,7 @@ tested as (
         scores.churn_probability,
         coalesce(given.customer_value, settings.customer_value) as set_value,
         coalesce(
-            outcomes.value_monthly_price * settings.window_days / 30.4375,
+            outcomes.value_monthly_price * settings.window_days / {{ month_days() }},
             scores.expected_revenue_window / (1 - scores.churn_probability)
         ) as forecast_if_staying,
         coalesce(

@@ -108,7 +108,7 @@ models:
         config: {meta: {counts_toward: recency_days}}
       - name: same_season_purchases
         description: Purchases in the coming season in earlier years. The season is the next 180 days.
-        config: {meta: {grows_with_time: true, phrase: "{} purchase{s} in the coming months of past years"}}
+        config: {meta: {grows_with_time: true, phrase: "{} purchase{s} in this season of earlier years"}}
       - name: earlier_purchase_days
         description: Days ago of earlier purchases. The hazard model finds anniversaries in this list.
 

@@ -10,7 +10,7 @@ select
     max_by(interval_months, (is_running, interval_months)) as billing_months,
     max(days_to_renewal) as days_to_renewal,
     bool_and(case when is_running then is_in_trial end) as is_in_trial,
-    max_by(plan, (is_running, -days_ago, plan)) filter (where plan is not null) as plan,
+    {{ of_main_subscription('plan') }} as plan,
     sum(case when is_running then mrr end) as monthly_price,
     sum(case when is_running then seats end) as seats,
     min(case when price_change > 0 and is_same_offer then days_ago end) as days_since_price_rise,

@@ -287,6 +287,7 @@ models:
 
   - name: revenue_forecast
     description: "What today's active customers are expected to spend in each month of the coming 365 days. New and returning customers come on top."
+    config: {meta: {order_by: month}}
     columns:
       - {name: month, data_type: date, description: "The month's first day."}
       - {name: days, data_type: bigint, description: "How many of its days lie ahead; the first and the last month may be partial."}

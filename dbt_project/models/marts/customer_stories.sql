@@ -13,12 +13,22 @@ with listed as (
     limit 50000
 ),
 
+history as (
+    {%- for name in ('purchase_history', 'subscription_history') %}
+    select
+        snapshot_id,
+        days_ago
+    from {{ ref('churn', name) }}
+    {{ 'union all' if loop.first }}
+    {%- endfor %}
+),
+
 purchases as (
     select
         history.snapshot_id,
         history.days_ago,
         row_number() over (partition by history.snapshot_id order by history.days_ago) as nth_latest
-    from {{ ref('churn', 'purchase_history') }} as history
+    from history
     inner join listed on history.snapshot_id = listed.snapshot_id
 ),
 

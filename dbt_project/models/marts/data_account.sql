@@ -37,3 +37,14 @@ select
 from {{ ref('churn', 'dated_terms') }}
 where not is_{{ name }}_dated
 {%- endfor %}
+union all
+select
+    3000004 as position,
+    'transactions' as input,
+    'note' as topic,
+    concat(
+        'The billing interval may be today', {{ quoted("'s") }}, ' value on old rows, which would ',
+        'make long contracts look safer than they are. Export a row for each change of interval.'
+    ) as detail
+from {{ ref('churn', 'dated_terms') }}
+where not is_interval_dated

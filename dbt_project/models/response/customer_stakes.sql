@@ -59,7 +59,7 @@ scored as (
         -- Some who miss the window come back later in the year, so not all of it is at risk.
         if(
             standing.has_given_notice,
-            subscribers.mrr * greatest(0, 365 - subscribers.days_to_renewal) / 30.4375,
+            subscribers.mrr * greatest(0, 365 - subscribers.days_to_renewal) / {{ month_days() }},
             abs(scores.revenue_if_retained - scores.expected_revenue_year)
         ) as revenue_at_stake,
         coalesce(

@@ -165,7 +165,7 @@ models:
       - {name: days_in_spell, description: "Days from the spell's start to its own."}
       - {name: days_to_end, description: "Days from its start to its end."}
       - {name: days_to_trial_end, description: "Days from its start to paid_from."}
-      - {name: price_change, description: "Its MRR over that of the one that it replaced, less 1."}
+      - {name: price_change, description: "The MRR that started on its day over that which it replaced, less 1."}
       - {name: is_same_offer, description: Whether that one had the same plan and seats.}
 
   - name: subscription_runs
@@ -196,7 +196,7 @@ models:
     columns:
       - {name: is_plan_dated, description: "Whether the plan does."}
       - {name: is_mrr_dated, description: "Whether the price does."}
-      - {name: terms_judged, description: "3 for subscriptions, and else 0."}
+      - {name: is_interval_dated, description: "Whether the billing interval does. The model needs it either way."}
       - {name: is_seats_dated, description: "Whether the seats do."}
 
   - name: subscription_history
@@ -207,7 +207,7 @@ models:
       - {name: subscribed_days, description: "Days from its spell's start to the cutoff."}
       - {name: spell, description: "The customer's spell, from 1."}
       - {name: interval_months, description: "The months between its billing days."}
-      - {name: price_change, description: "Its MRR over that of the one that it replaced, less 1."}
+      - {name: price_change, description: "The MRR that started on its day over that which it replaced, less 1."}
       - {name: is_same_offer, description: Whether that one had the same plan and seats.}
       - {name: is_running, description: "Whether it ran at the cutoff."}
       - {name: ended_days_ago, description: "Days since its end, if it had ended."}

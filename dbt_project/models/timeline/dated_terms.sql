@@ -3,7 +3,7 @@
 with terms as (
     select
         subscriptions.*,
-        {%- for name in ('plan', 'mrr', 'seats') %}
+        {%- for name in ('plan', 'mrr', 'seats', 'interval_months') %}
         subscriptions.{{ name }} != lag(subscriptions.{{ name }}) over in_order
             as has_new_{{ name }},
         {%- endfor %}
@@ -27,7 +27,8 @@ cells as (
     {%- for name, level in [
         ('plan', 'terms.plan'),
         ('mrr', 'floor(4 * ln(greatest(terms.mrr, 0) + 1))'),
-        ('seats', 'floor(4 * ln(greatest(terms.seats, 0) + 1))')
+        ('seats', 'floor(4 * ln(greatest(terms.seats, 0) + 1))'),
+        ('interval_months', 'terms.interval_months')
     ] %}
     select
         '{{ name }}' as term,
@@ -73,14 +74,16 @@ judged as (
 )
 
 select
-    {%- for name, parts in [('plan', "'plan'"), ('mrr', "'mrr', 'seats'"), ('seats', "'seats'")] %}
+    {%- for name, parts in [
+        ('plan', "'plan'"), ('mrr', "'mrr', 'seats'"), ('seats', "'seats'"),
+        ('interval', "'interval_months'")
+    ] %}
     coalesce(bool_and(
         judged.term not in ({{ parts }})
         -- A stored model reads only what it was shown.
         or settings.is_scoring or array_contains(settings.fixed_attributes, '{{ name }}')
         or ((judged.records_changes or not judged.drifts) and not judged.marks_leavers)
-    ), true) as is_{{ name }}_dated,
+    ), true) as is_{{ name }}_dated{{ ',' if not loop.last }}
     {%- endfor %}
-    count(*) as terms_judged
 from judged
 cross join {{ ref('churn', 'settings') }} as settings

@@ -53,8 +53,12 @@ rates as (
         cutoffs.cutoff_date,
         cutoffs.is_backtest,
         least(
-            if(settings.is_scoring, 0, 1), settings.training_rows / if(sizes.is_active, 1, 4)
-            / (select count(all_cutoffs.cutoff_index) from cutoffs as all_cutoffs) / sizes.customers
+            if(settings.is_scoring, 0, 1),
+            greatest(
+                settings.training_rows / (select count(past.cutoff_index) from cutoffs as past),
+                -- Totals are settled on today's sample, which has no outcomes to slow a fit.
+                if(sizes.cutoff_index = 0, settings.backtest_rows, 0)
+            ) / if(sizes.is_active, 1, 4) / sizes.customers
         ) as training_rate,
         least(1, settings.backtest_rows / if(sizes.is_active, 1, 4) / sizes.customers)
             as backtest_rate

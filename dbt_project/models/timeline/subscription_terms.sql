@@ -6,6 +6,7 @@ given as (
     select
         customers.customer_key,
         subscriptions.* {{ but('customer_id') }},  -- noqa: RF02
+        row_number() over in_order as place,
         {{ days_between('lag(subscriptions.ended_on) over in_order', 'subscriptions.started_on') }}
             as gap
     from {{ ref('churn', 'stg_subscriptions') }} as subscriptions
@@ -13,7 +14,10 @@ given as (
         on subscriptions.customer_id = customers.customer_id
     window in_order as (
         partition by customers.customer_key
-        order by subscriptions.started_on, subscriptions.ended_on nulls last
+        -- An end comes last, as it may lie after a cutoff.
+        order by
+            subscriptions.started_on, subscriptions.interval_months, subscriptions.mrr,
+            subscriptions.plan, subscriptions.ended_on nulls last
     )
 ),
 
@@ -52,23 +56,60 @@ dated as (
     cross join settings
 ),
 
+starts as (
+    select
+        customer_key,
+        started_on,
+        sum(mrr) as mrr,
+        sum(seats) as seats,
+        min(plan) as plan
+    from dated
+    group by customer_key, started_on
+),
+
+-- What has ended is replaced by all that starts next, if that is within the grace.
+ends as (
+    select
+        dated.customer_key,
+        min(starts.started_on) as started_on,
+        min(dated.mrr) as mrr,
+        min(dated.seats) as seats,
+        min(dated.plan) as plan
+    from dated
+    inner join starts
+        on
+            dated.customer_key = starts.customer_key and dated.started_on < starts.started_on
+            and {{ days_between('dated.ended_on', 'starts.started_on') }}
+            between 0 and dated.grace_days
+    group by dated.customer_key, dated.place
+),
+
+changes as (
+    select
+        starts.customer_key,
+        starts.started_on,
+        sum(ends.mrr) = 0 as was_free,
+        cast(starts.mrr as double) / nullif(sum(ends.mrr), 0) - 1 as change,
+        coalesce(starts.plan = min(ends.plan), true)
+        and coalesce(starts.seats = sum(ends.seats), true) as is_same_offer
+    from starts
+    inner join ends
+        on starts.customer_key = ends.customer_key and starts.started_on = ends.started_on
+    group by starts.customer_key, starts.started_on, starts.mrr, starts.plan, starts.seats
+),
+
 followed as (
     select
-        *,
-        row_number() over in_order as place,
+        *,  -- noqa: RF02
         {{ days_between(
-            "max(coalesce(ended_on, date '9999-01-01')) over (partition by customer_key order by "
-            ~ 'started_on, ended_on nulls last, mrr, plan rows between unbounded preceding and 1 preceding)',
+            "max(coalesce(dated.ended_on, date '9999-01-01')) over (partition by customer_key "
+            ~ 'order by dated.place rows between unbounded preceding and 1 preceding)',
             'started_on'
         ) }} as gap,
-        lag(interval_months) over in_order as earlier_interval,
-        coalesce(plan = lag(plan) over in_order, true)
-        and coalesce(seats = lag(seats) over in_order, true) as is_same_offer,
-        cast(mrr as double) / nullif(lag(mrr) over in_order, 0) - 1 as change
+        lag(dated.interval_months) over (partition by customer_key order by dated.place)
+            as earlier_interval
     from dated
-    window in_order as (
-        partition by customer_key order by started_on, ended_on nulls last, mrr, plan
-    )
+    left join changes using (customer_key, started_on)
 ),
 
 -- A run has no day without a subscription, and a spell no gap longer than the grace.
@@ -82,7 +123,7 @@ grouped as (
         max(case
             when
                 coalesce(gap > grace_days, true) or interval_months != earlier_interval
-                or paid_from > started_on or change is null
+                or paid_from > started_on or was_free
                 then paid_from
         end) over so_far as first_billed_on
     from followed
@@ -94,10 +135,9 @@ anchors as (
     select
         {%- for name in ('first_billed_on', 'paid_from') %}
         count(case
-            when ({{ days_between(name, 'ended_on') }} + 3) % (interval_months * 30.4375) < 6 then 1
-        end) as fitting_{{ name }},
+            when ({{ days_between(name, 'ended_on') }} + 3) % (interval_months * {{ month_days() }}) < 6 then 1
+        end) as fitting_{{ name }}{{ ',' if loop.first }}
         {%- endfor %}
-        count(*) as leavers
     from grouped
     where
         interval_months > 1 and first_billed_on < paid_from
@@ -123,10 +163,7 @@ select
     {{ days_between('grouped.spell_started_on', 'grouped.started_on') }} as days_in_spell,
     {{ days_between('grouped.started_on', 'grouped.ended_on') }} as days_to_end,
     {{ days_between('grouped.started_on', 'grouped.paid_from') }} as days_to_trial_end,
-    case
-        when grouped.gap between 0 and grouped.grace_days and abs(grouped.change) > 0.001
-            then grouped.change
-    end as price_change,
+    case when abs(grouped.change) > 0.001 then grouped.change end as price_change,
     grouped.is_same_offer
 from grouped
 cross join anchors

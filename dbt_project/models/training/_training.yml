@@ -95,8 +95,8 @@ models:
       - {name: snapshot_id, description: "The customer at a cutoff."}
       - {name: monthly_price, description: "What they pay for a month, will pay after a trial, or last paid."}
       - {name: mrr, description: "The same, but 0 in a trial and after leaving."}
-      - {name: plan, description: "Their latest plan."}
-      - {name: days_to_renewal, description: "Days to the first of their renewals."}
+      - {name: plan, description: "The plan that they pay most for."}
+      - {name: days_to_renewal, description: "Days until that one renews."}
 
   - name: later_price_rises
     description: "Where a subscriber's price rose after the cutoff. The hazard model follows a snapshot no further."

@@ -4,7 +4,7 @@ select
     cast(coalesce(sum(case when is_running then mrr end), max_by(mrr, (-days_ago, mrr))) as double)
         as monthly_price,
     cast(sum(if(is_running and not is_in_trial, mrr, 0 * mrr)) as double) as mrr,
-    max_by(plan, (is_running, -days_ago, plan)) filter (where plan is not null) as plan,
-    min(days_to_renewal) as days_to_renewal
+    {{ of_main_subscription('plan') }} as plan,
+    {{ of_main_subscription('days_to_renewal') }} as days_to_renewal
 from ({{ terms_at_cutoffs() }})
 group by snapshot_id

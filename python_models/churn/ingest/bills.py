@@ -5,7 +5,7 @@ Read as orders, a yearly payer would look gone. So each payment becomes a period
 
 from churn.ingest.account import Account
 from churn.ingest.plausibility import one_in
-from churn.settings import Reading
+from churn.settings import MONTH_DAYS, Reading
 from churn.warehouse import Warehouse
 from churn.warehouse.sql import render
 
@@ -24,9 +24,8 @@ def are_bills(db: Warehouse, settings: Reading, account: Account) -> bool:
 def as_subscriptions(db: Warehouse, settings: Reading, account: Account) -> None:
     table = db.landed("transactions")
     refunds = db.scalar(f"select count(*) from {table} where not is_purchase")
-    db.land(
-        "transactions", render("bills", table=table, as_of=settings.as_of, carried=account.carried)
-    )
+    context = {"as_of": settings.as_of, "carried": account.carried, "month_days": MONTH_DAYS}
+    db.land("transactions", render("bills", table=table, **context))
     account.kind = "subscriptions"
     account.columns.pop("channel", None)
     account.notes.append(

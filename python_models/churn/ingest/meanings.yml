@@ -71,18 +71,21 @@ headers:
 
 # A subscription's status. Any other leaves it to the dates.
 subscription_statuses:
-  never_started: [incomplete, future, draft, failed]
+  never_started: [incomplete, future, draft]
   notice: [non renewing, pending cancel, pending cancellation, cancelling, canceling]
+  paused: [paused, on hold, suspended]
   ended: [cancelled, canceled, expired, ended, churned, terminated, inactive, closed, lapsed]
-# In months
+# In months. Those under a month say nothing in a plan's name, such as `Daily Digest`.
 billing_intervals:
   0.032854: [day, days, daily]
-  0.229979: [week, weeks, weekly]
+  0.229979: [week, weeks, weekly, wk]
+  0.459958: [biweekly, fortnightly]
   1: [month, months, monthly, mo]
-  3: [quarter, quarterly]
-  6: [semiannual, semi annual, semiannually, half yearly, biannual]
+  3: [quarter, quarters, quarterly]
+  6: [semiannual, semiannually, half year, half yearly, biannual]
   12: [year, years, yearly, annual, annually, yr]
-  24: [biennial, two year]
+  24: [biennial]
+numbers: [one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
 
 # Words in the header of an order's column that plays no role
 other_columns:

@@ -19,10 +19,10 @@ from churn.ingest.meanings import known, mentions
 from churn.ingest.money import currency_of, exchange_rate, minor_unit
 from churn.ingest.orders import main_columns
 from churn.ingest.people import People
-from churn.settings import Reading
+from churn.settings import MONTH_DAYS, Reading
 from churn.warehouse import Warehouse
 from churn.warehouse.sql import render
-from churn.words import word
+from churn.words import counted, phrases_of, word
 
 _DAYS = (
     *("started_at", "ended_at", "cancelled_at", "cancel_at", "paid_through", "trial_end"),
@@ -34,16 +34,28 @@ _NO_DAY = re.compile(r"[0\W]*|none|nat|never|active|ongoing|current|present", re
 
 def _status(text: str) -> str | None:
     meanings = known("meanings")["subscription_statuses"]
+    if word(text) == "failed":  # whereas `payment failed` befalls those who have started
+        return "never_started"
     return next((meaning for meaning in meanings if mentions(text, meanings[meaning])), None)
 
 
 def _named_months(text: str) -> float | None:
-    """`yearly` is 12, and `every 3 months` is 3."""
-    intervals = known("meanings")["billing_intervals"]
-    text = re.sub(r"(\d+)", r" \1 ", text)
-    months = next((m for m in (24, 6, *intervals) if mentions(text, intervals[m])), None)
-    count = re.search(r"\b(\d\d?)\W+(day|week|month|year)s?\b", text, re.IGNORECASE)
-    return months and float(months) * (int(count[1]) if count else 1)
+    """Of a whole cell: `yearly` is 12, and `every three months` is 3."""
+    meanings = known("meanings")
+    counts = {name: number for number, name in enumerate(meanings["numbers"], 1)}
+    pattern = rf"(?:billed|paid)?(?:every|per|each)?(\d+|{'|'.join(counts)})?(.*)"
+    count, unit = re.findall(pattern, word(text))[0]
+    for months, names in meanings["billing_intervals"].items():
+        if unit in map(word, names):
+            return float(months) * (counts.get(count) or int(count or 1)) or None
+    return None
+
+
+def _months_of_plan(name: str) -> float | None:
+    """By the longest part of the name that is an interval, less that of a trial."""
+    paid = re.sub(r"\d+\W*[a-z]+\W+(free|trial)", " ", name, flags=re.IGNORECASE)
+    longest_first = sorted(phrases_of(paid), key=lambda phrase: (-len(phrase), phrase))
+    return next((m for m in map(_named_months, longest_first) if m and 1 <= m <= 36), None)
 
 
 def _interval_months(cells: Cells) -> str:
@@ -52,7 +64,11 @@ def _interval_months(cells: Cells) -> str:
             return None
         if re.fullmatch(r"\s*\d+(\.0*)?\s*", text) and 0 < float(text) < 400:
             is_days = mentions(cells.headers["interval"], ["days"]) or float(text) in (30, 90, 365)
-            return round(float(text) / 30.4375) or float(text) / 30.4375 if is_days else float(text)
+            return (
+                round(float(text) / MONTH_DAYS) or float(text) / MONTH_DAYS
+                if is_days
+                else float(text)
+            )
         if found := _named_months(text):
             return found
         raise ChurnError(
@@ -61,7 +77,7 @@ def _interval_months(cells: Cells) -> str:
         )
 
     if "interval" not in cells.types:
-        return cells.mapped("plan", _named_months, "double")
+        return cells.mapped("plan", _months_of_plan, "double")
     count = f"coalesce(nullif({cells.number('interval_count', 'double')}, 0), 1)"
     return f"{cells.mapped('interval', months, 'double')} * {count}"
 
@@ -154,6 +170,19 @@ def finish_subscriptions(db: Warehouse, settings: Reading, account: Account) -> 
             f"{account.file}: `{header}` is 0 or blank for most who have left, so it says what "
             "they pay today. Name the price that they paid with --column price=HEADER, or go "
             "without money with --column mrr= --column price= --column unit_price="
+        )
+    if shape["ended_trials"] >= 20 and shape["continued_trials"] < 0.02 * shape["ended_trials"]:
+        raise ChurnError(
+            f"{account.file}: no trial in `{account.columns['is_trial']}` is followed by a paid "
+            "row, so it says who is on trial today. Give each trial's end with --column "
+            "trial_end=HEADER, and ignore that column with --column is_trial="
+        )
+    if shape["unpriced"] and account.columns.keys() & set(_MONEY):
+        rows = counted(shape["unpriced"], "row")
+        account.notes.append(f"No price on {rows}, which so count toward no MRR, value or action.")
+    if shape["has_intervals"] and "interval" not in account.columns:
+        account.notes.append(
+            "Billing intervals are from the plans' names or the rows' lengths, and else monthly."
         )
     if not shape["has_intervals"]:
         account.notes.append(

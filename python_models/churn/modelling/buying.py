@@ -14,7 +14,7 @@ from churn.modelling.periods import PERIOD_COLUMNS, base_margin, period_features
 from churn.modelling.stored import Array
 from churn.modelling.totals import Opinions, todays
 
-TRUSTED_AFTER_PERIODS = 30
+TRUSTED_AFTER_PERIODS, ALL_TREES_AFTER_PERIODS = 30, 42
 
 
 class BuyingModel(Hazard):
@@ -33,6 +33,11 @@ class BuyingModel(Hazard):
     @staticmethod
     def _timing(base: MbgNbd, rows: pa.Table, periods: int) -> Array:
         return period_features(base, rows, periods)
+
+    @staticmethod
+    def _tree_share(periods_seen: int) -> float:
+        """In a short history, trees learn its accidents, and MBG/NBD is better left alone."""
+        return min(1, max(0.25, (periods_seen / ALL_TREES_AFTER_PERIODS) ** 2))
 
     def _anchored(self, data: Training, usual_level: float) -> Self:
         """Moves everyone's level together, to the churn rate that `totals` settles on."""

@@ -83,6 +83,10 @@ def _grid(feature: Feature, rows: pa.Table) -> Iterator[tuple[dict[str, Any], Ar
         codes = level_codes(rows[feature.feature], levels)
         for code, level in enumerate(levels):
             yield {"level": level}, np.flatnonzero(codes == code)
+    elif feature.unit == "flag":
+        for value in (0, 1):
+            if len(near := np.flatnonzero(numbers(rows, feature.feature) == value)):
+                yield {"level": feature.quantity(value)}, near
     elif not np.isnan(values := numbers(rows, feature.feature)).all():
         shares = np.linspace(0.02, 0.98, GRID_POINTS)
         for value in np.unique(np.nanquantile(values, shares, method="nearest")):

@@ -4,6 +4,7 @@ Its log odds are a sum: a base's, a ridge correction from log features, the leve
 period, and boosted trees on what is left. `buying` and `leaving` each bring a base.
 """
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ import pyarrow as pa
 from scipy.special import expit
 
 from churn.modelling.boosting import boost, margin_by_column, margin_of
-from churn.modelling.data import Training, class_weight, numbers, require_both_outcomes, thinned
+from churn.modelling.data import Training, class_weight, require_both_outcomes, thinned
 from churn.modelling.encoding import Encoder, Scaler, signed_log
 from churn.modelling.model import Explained
 from churn.modelling.panel import Panel, PanelFit, fit_panel
@@ -87,6 +88,14 @@ class Hazard(Stored):
     def _credit_base(self, parts: Array, rows: pa.Table, inputs: Inputs, pull: Array) -> None:
         """Adds the base margin to the parts of the features behind it."""
 
+    @staticmethod
+    def _undisturbed_periods(rows: pa.Table) -> Array:
+        return np.full(len(rows), np.inf)
+
+    @staticmethod
+    def _tree_share(periods_seen: int) -> float:  # noqa: ARG004
+        return 1
+
     def _anchored(self, data: Training, usual_level: float) -> Self:  # noqa: ARG002
         return self
 
@@ -100,8 +109,7 @@ class Hazard(Stored):
         periods = periods_in(reach_days(settings.window_days, settings.horizons))
         # Periods beyond the window matter less, so one snapshot in four teaches them.
         reach = np.where(np.arange(len(rows)) % 4, window, periods)
-        # What a later price rise did is no part of what this snapshot foretold.
-        reach = np.fmin(reach, np.ceil(numbers(rows, "days_to_price_rise") / PERIOD_DAYS))
+        reach = np.fmin(reach, cls._undisturbed_periods(rows))
         snapshot, period, happened = at_risk(rows, reach.astype(np.int64))
         require_both_outcomes(happened, cls.too_few)
 
@@ -126,9 +134,9 @@ class Hazard(Stored):
             near = np.flatnonzero(period < window)
             matrix = np.hstack([raw[snapshot[near]], timing[near]])
             margin = linear.fitted(panel)[near]
-            trees = boost(
-                matrix, happened[near], panel.weight[near], margin, settings.hazard, settings.seed
-            )
+            most = settings.hazard.trees * cls._tree_share(len(linear.past_levels))
+            size = settings.hazard.model_copy(update={"trees": math.ceil(most)})
+            trees = boost(matrix, happened[near], panel.weight[near], margin, size, settings.seed)
         model = cls(
             window_days=settings.window_days,
             periods=periods,

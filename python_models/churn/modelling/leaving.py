@@ -15,9 +15,8 @@ from churn.modelling.hazard import Hazard, Inputs, hazards_of, silent_for
 from churn.modelling.model import Explained
 from churn.modelling.periods import at_risk, periods_in, periods_observed, share_within
 from churn.modelling.stored import Array, StoredArray
-from churn.settings import PERIOD_DAYS
+from churn.settings import MONTH_DAYS, PERIOD_DAYS
 
-MONTH_DAYS = 30.4375
 VALUED_YEARS = 5
 PRICE_DOUBT = 0.03  # assumed, for the upgrades and changes of price that are not forecast
 MONTHLY, TRIAL_ENDS, RENEWS, LOCKED_IN = range(4)
@@ -72,6 +71,11 @@ class LeavingModel(Hazard):
         return _margins_by_state(rows, periods_in(data.settings.window_days))
 
     @staticmethod
+    def _undisturbed_periods(rows: pa.Table) -> Array:
+        """What a later price rise did is no part of what a snapshot foretold."""
+        return np.asarray(np.ceil(numbers(rows, "days_to_price_rise") / PERIOD_DAYS))
+
+    @staticmethod
     def _timing(base: Array, rows: pa.Table, periods: int) -> Array:
         states, middles = _states(rows, periods), PERIOD_DAYS * (np.arange(periods) + 0.5)
         tenure = numbers(rows, "subscribed_days")[:, None] + middles
@@ -114,6 +118,8 @@ class LeavingModel(Hazard):
     ) -> Explained:
         found = super().explain(rows, inputs, margins)
         effects = np.where(found.effects == self.typical_parts, 0, found.effects)
+        if "billing_months" not in self.encoder.sources:  # it is the same for everyone
+            effects[:, found.features.index("billing_months")] = 0
         is_former = ~np.isnan(numbers(rows, "days_since_leaving"))[:, None]
         of_contract = np.isin(found.features, _CONTRACT)
         return Explained(found.features, np.where(is_former, effects * ~of_contract, -effects))

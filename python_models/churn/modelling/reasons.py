@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from churn.modelling.data import flags, numbers
-from churn.modelling.encoding import signed_log
+from churn.modelling.encoding import level_codes, signed_log
 from churn.modelling.model import Explained
 from churn.modelling.stored import Array, Stored
 from churn.modelling.wording import Feature
@@ -15,6 +15,7 @@ from churn.words import counted
 
 REASONS = 3
 FAINTEST = 0.03  # in log odds
+_ONCE, _TWICE, _STEADY, _SELDOM, _SLOWED = range(1, 6)
 # Their wording holds its own yardstick.
 _SELF_EVIDENT = (
     "recency_days",
@@ -30,6 +31,7 @@ class Norm(Stored):
 
     median: float
     direction: float  # 1 if those with more of it are at more risk, else -1
+    levels: dict[str, float] = {}  # the same for each level of a category  # noqa: RUF012
 
 
 def norms_of(explained: Explained, rows: pa.Table, features: Sequence[Feature]) -> dict[str, Norm]:
@@ -48,6 +50,12 @@ def norms_of(explained: Explained, rows: pa.Table, features: Sequence[Feature]) 
                 else apart @ own
             )
             norms[name] = Norm(median=np.median(values[is_known]), direction=np.sign(lean))
+        elif name not in figures:
+            whole = pa.table({"level": rows[name], "risk": topics.effects.sum(axis=1)}).drop_null()
+            usual = topics.effects.sum(axis=1).mean()
+            means = whole.group_by("level").aggregate([("risk", "mean")]).sort_by("level")
+            levels = {its["level"]: np.sign(its["risk_mean"] - usual) for its in means.to_pylist()}
+            norms[name] = Norm(median=0, direction=0, levels=levels)
     return norms
 
 
@@ -81,13 +89,32 @@ def _without_repeats(topics: Explained, rows: pa.Table) -> Array:
 
 
 @lru_cache(100_000)
-def _rhythm(recency: int, gap: int, purchases: int) -> str:
+def _rhythm(recency: int, gap: int, pattern: int) -> str:
     when = {0: "today", 1: "yesterday"}.get(recency, f"{recency:,} days ago")
-    if purchases == 1:
-        return f"bought only once, {when}"
-    if purchases == 2:
-        return f"bought twice, {counted(gap, 'day')} apart, and last {when}"
-    return f"last bought {when}; usually buys every {'day' if gap == 1 else f'{gap:,} days'}"
+    every = f"every {'day' if gap == 1 else f'{gap:,} days'}"
+    return {
+        _ONCE: f"bought only once, {when}",
+        _TWICE: f"bought twice, {counted(gap, 'day')} apart, and last {when}",
+        _STEADY: f"last bought {when}; usually buys {every}",
+        _SELDOM: f"buys only {every} on average; last bought {when}",
+        _SLOWED: f"last bought {when}; used to buy {every}",
+    }[pattern]
+
+
+def _patterns(rows: pa.Table, is_riskier: Array) -> Array:
+    """Someone who is not yet due is at risk because they buy seldom, and not for their silence."""
+    purchases, gap = numbers(rows, "purchases_total"), numbers(rows, "mean_gap_days")
+    recency = numbers(rows, "recency_days")
+    last_gap = numbers(rows, "last_gap_days") if "last_gap_days" in rows.column_names else gap
+    return np.select(
+        [
+            purchases < 3,
+            is_riskier & (last_gap > 3 * gap),
+            is_riskier & (recency <= gap) & (gap > 45),
+        ],
+        [purchases, _SLOWED, _SELDOM],
+        _STEADY,
+    )
 
 
 @lru_cache(100)
@@ -103,7 +130,7 @@ def _wording(feature: Feature, median: float | None) -> Callable[[float], str]:
 
 
 def _phrases(
-    feature: Feature, rows: pa.Table, chosen: Array, norm: Norm | None
+    feature: Feature, rows: pa.Table, chosen: Array, norm: Norm | None, is_riskier: Array
 ) -> tuple[list[str], Array]:
     """The distinct phrases for the chosen rows, and which of them each row gets."""
     if feature.is_category:
@@ -112,12 +139,22 @@ def _phrases(
     values = numbers(rows, feature.feature)[chosen]
     if feature.feature == "recency_days":
         gaps = np.nan_to_num(numbers(rows, "mean_gap_days")[chosen].round(), nan=0)
-        purchases = np.minimum(3, numbers(rows, "purchases_total")[chosen])
-        keys, which = np.unique((values * 10**5 + gaps) * 10 + purchases, return_inverse=True)
+        patterns = _patterns(rows, is_riskier)[chosen]
+        keys, which = np.unique((values * 10**5 + gaps) * 10 + patterns, return_inverse=True)
         return [_rhythm(k // 10**6, k // 10 % 10**5, k % 10) for k in map(int, keys)], which
     # Rounding to what will be shown leaves few distinct values to put into words.
     distinct, which = np.unique(feature.as_shown(values), return_inverse=True)
     return list(map(_wording(feature, norm.median if norm else None), distinct.tolist())), which
+
+
+def _plain_lean(feature: Feature, rows: pa.Table, norm: Norm) -> Array:
+    """Above 0 where customers like these are riskier, 0 near the typical, and NaN if unknown."""
+    if feature.is_category:
+        codes = level_codes(rows[feature.feature], list(norm.levels))
+        return np.asarray(np.array([*norm.levels.values(), np.nan])[codes])
+    apart = numbers(rows, feature.feature) - norm.median
+    near = 0.05 if feature.unit == "share" else 0.1 * abs(norm.median)
+    return np.where(np.abs(apart) < near, 0, apart * norm.direction)
 
 
 def _strongest(push: Array, rings_true: Array) -> Array:
@@ -147,9 +184,7 @@ def top_reasons(
             effects[rows[topic].is_null().to_numpy(), at] = 0
         if norm := norms.get(topic):
             # Holding all else equal, a model may credit a feature against its plain meaning.
-            apart = numbers(rows, topic) - norm.median
-            apart[np.abs(apart) < 0.05 * (named[topic].unit == "share")] = 0
-            rings_true[:, at] = ~(apart * norm.direction * effects[:, at] <= 0)
+            rings_true[:, at] = ~(_plain_lean(named[topic], rows, norm) * effects[:, at] <= 0)
     push = np.where(is_riskier[:, None], effects, -effects)
     for at, topic in enumerate(topics.features):
         if topic in ("recency_days", "days_since_leaving"):
@@ -163,7 +198,7 @@ def top_reasons(
     for at, topic in enumerate(topics.features):
         chosen, place = np.nonzero(strongest == at)
         if len(chosen):
-            its_phrases, which = _phrases(named[topic], rows, chosen, norms.get(topic))
+            its_phrases, which = _phrases(named[topic], rows, chosen, norms.get(topic), is_riskier)
             codes[chosen, place] = len(phrases) + which
             phrases += its_phrases
     words = pa.array(phrases, pa.string())

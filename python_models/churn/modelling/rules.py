@@ -60,6 +60,7 @@ def tree_nodes(data: Training) -> pa.Table:
     tree, test = model.estimator.tree_, data.test_rows
     named = {feature.feature: feature for feature in data.features}
     trained_on = model.encoder.matrix(past.labelled[0])
+    reached = model.estimator.decision_path(trained_on).T.tocsr()
     passes = model.estimator.decision_path(model.encoder.matrix(test)).T
     customers, churners = passes @ np.ones(len(test)), passes @ numbers(test, "is_churned")
     records: list[dict[str, Any]] = []
@@ -80,7 +81,7 @@ def tree_nodes(data: Training) -> pa.Table:
                 named[name],
                 level,
                 tree.threshold[node],
-                trained_on[:, column],
+                trained_on[reached[[node]].indices, column],
                 tree.missing_go_to_left[node],
             )
             for side, (child, condition) in enumerate(zip(children, sides, strict=True)):

@@ -114,7 +114,7 @@ def score(
                 if cox and settings.kind == "orders":
                     figures["one_year_survival"] = cox.survival(its_rows, 365)
                 reasons = top_reasons(
-                    explained, figures["churn_probability"], its_rows, features, scorer.norms
+                    explained, figures["churn_probability"], its_rows, features, scorers[None].norms
                 )
                 scored.append(_table(its_rows, {**figures, **reasons}, SCORES_SCHEMA))
         return scored

@@ -1,9 +1,12 @@
 """Renders report.html from the published marts, and from nothing else."""
 
 import json
+from collections import defaultdict
 from functools import partial
 from importlib.metadata import distribution
 from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +29,25 @@ _WHOLE_MARTS = (
     *("logistic_coefficients", "logistic_penalties", "hazard_ratios", "survival_curves"),
     *("cohort_retention", "window_options", "churn_by_category", "data_account"),
     *("track_record", "campaign_results", "segment_risk", "segment_effects", "uplift_curve"),
-    "mrr_movements",
+    *("mrr_movements", "revenue_forecast"),
 )
+
+
+def _at_odds(marts: dict[str, Any]) -> list[str]:
+    """The figures that one chart shows as raising risk, and another as lowering it."""
+    raises = defaultdict(set)
+    for row in marts["logistic_coefficients"]:
+        if row["kind"] == "number" and row["fold"] is None and abs(row["coefficient"]) > 0.05:
+            raises[row["feature"]].add(row["coefficient"] > 0)
+    for row in marts["hazard_ratios"]:
+        if row["level"] is None and not row["ratio_low"] <= 1 <= row["ratio_high"]:
+            raises[row["feature"]].add(row["hazard_ratio"] > 1)
+    curves = (row for row in marts["partial_dependence"] if row["level"] is None)
+    for feature, points in groupby(curves, itemgetter("feature")):
+        risks = [row["churn_probability"] for row in sorted(points, key=itemgetter("value"))]
+        raises[feature].add(risks[-1] > risks[0])
+    labels = {row["feature"]: row["label"] for row in marts["feature_importance"]}
+    return [labels[name] for name in labels if len(raises[name]) > 1]
 
 
 def _read(db: Warehouse) -> dict[str, Any]:
@@ -35,6 +55,7 @@ def _read(db: Warehouse) -> dict[str, Any]:
     has_audit = db.has_table("audit_checks")
     marts["audit_checks"] = db.rows("select * from audit_checks") if has_audit else []
     marts["listing"] = listing(db, sorted({row["segment"] for row in marts["segment_risk"]}))
+    marts["at_odds"] = _at_odds(marts)
     marts["run"] = db.rows("select * from run_summary")[0]
     marts["health"] = db.rows("select * from model_health")[0]
     moves = "select is_newly_high, count(*) as customers from tier_moves"

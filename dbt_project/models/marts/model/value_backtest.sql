@@ -20,7 +20,7 @@ repeated as (
     select
         subscribers.snapshot_id,
         null as purchases,
-        subscribers.mrr * settings.window_days / 30.4375 as revenue
+        subscribers.mrr * settings.window_days / {{ month_days() }} as revenue
     from {{ ref('churn', 'subscriber_values') }} as subscribers
     inner join {{ ref('churn', 'snapshots') }} as snapshots
         on subscribers.snapshot_id = snapshots.snapshot_id

@@ -15,14 +15,19 @@ gaps as (
 ),
 
 seen as (
-    select earlier_amount as amount, fits from gaps
+    select customer_id, earlier_amount as amount, fits from gaps
     where fits is not null{% if as_of %} and order_date <= date '{{ as_of }}'{% endif %}
 ),
 
 -- A first payment is taken to cover what the same amount covered for others, or else the nearest.
 by_amount as (
     select amount, max_by(fits, (payments, fits)) as months
-    from (select amount, fits, count(*) as payments from seen group by amount, fits)
+    from (
+        select amount, fits, count(*) as payments from seen
+        group by amount, fits
+        -- Someone's own price would tell their first payment that they renewed.
+        having count(distinct customer_id) >= 5
+    )
     group by amount
 ),
 
@@ -42,9 +47,11 @@ nearest as (
 periods as (
     select
         gaps.*,
-        coalesce(
-            if(gaps.amount = gaps.earlier_amount, gaps.fits, null), by_amount.months, nearest.months, 1
-        ) as months
+        -- A monthly payer who once skips two months has not become a quarterly one.
+        gaps.amount = gaps.earlier_amount and coalesce(
+            gaps.fits = lag(gaps.fits) over (partition by gaps.customer_id order by gaps.order_date), true
+        ) as is_in_step,
+        coalesce(if(is_in_step, gaps.fits, null), by_amount.months, nearest.months, 1) as months
     from gaps
     left join by_amount on gaps.amount = by_amount.amount
     left join nearest on gaps.amount = nearest.amount
@@ -63,7 +70,7 @@ select
     null::decimal(18, 4) as discount,
     null::decimal(18, 4) as undated_refund,
     -- A monthly payment may be a few days late.
-    least(next_day, order_date + cast(if(months = 1, 35, round(months * 30.4375)) as integer)) as ends_on,
+    least(next_day, order_date + cast(if(months = 1, 35, round(months * {{ month_days }})) as integer)) as ends_on,
     cast(months as double) as interval_months,
     {%- for name in carried %}
     {{ name }},

@@ -1,3 +1,4 @@
+{% from 'billing_interval.sql' import interval_of %}
 {% set export_day = "date '" ~ export_day ~ "'" %}
 with ended as (
     select
@@ -17,7 +18,9 @@ with ended as (
             {%- if not has.keys() | select('in', ['ended_at', 'cancelled_at', 'status']) | list %}
             else paid_through
             {%- endif %}
-        end as ends_on
+        end as ends_on,
+        {{ interval_of("date_diff('day', started_at, ends_on)") }} as row_months,
+        max(started_at) over (partition by coalesce(given_id, email)) as last_start
     from subscription_rows
 ),
 
@@ -30,7 +33,8 @@ shape as (
             date_diff('day', {{ export_day }}, ends_on) <= 31 * greatest(1, coalesce(interval_months, 1)) + 7,
             1, 0
         )) filter (where ends_on > {{ export_day }}) > 0.95 as are_ends_notices,
-        avg(if(ends_on is null, 0, 1)) > 0.95 and count(interval_months) = 0 as are_rows_periods
+        -- Else a row's length is how long someone stayed, and says nothing of their bills.
+        avg(if(row_months is null, 0, 1)) > 0.8 and count(interval_months) = 0 as are_rows_periods
     from ended
 ),
 
@@ -39,12 +43,10 @@ termed as (
         ended.*,
         case
             when cancelled_at < ends_on then cancelled_at
+            when last_start > {{ export_day }} and last_start >= ends_on then null  -- a planned change
             when ends_on > {{ export_day }} and (is_ending or shape.are_ends_notices) then {{ export_day }}
         end as notice_on,
-        coalesce(interval_months, case
-            when shape.are_rows_periods
-                then if(date_diff('day', started_at, ends_on) between 360 and 370, 12, 1)
-        end) as months,
+        coalesce(interval_months, case when shape.are_rows_periods then row_months end) as months,
         case
             when coalesce(customer_id, start_text, end_text, price_text) is null then 'blank'
             when is_ragged then 'more cells than the header'
@@ -57,6 +59,12 @@ termed as (
             when status = 'ended' and ends_on is null then 'no end, although they have ended'
             when ends_on < started_at then 'an end before the start'
             when price_text is not null and price is null then 'no readable amount'
+            when price < 0 then 'a negative price'
+            {%- if has_several_files %}
+            when subscription_id is not null and file_number < max(file_number) over (
+                partition by customer_id, subscription_id, started_at
+            ) then 'also in a later row or file'
+            {%- endif %}
             -- Twice, it would double the MRR.
             when (subscription_id is not null or {{ has_several_files }}) and row_number() over (
                 partition by customer_id, subscription_id, started_at, plan
@@ -86,7 +94,7 @@ select
     notice_on,
     trial_end as trial_ends_on,
     is_trial,
-    paused_at as paused_on,
+    coalesce(paused_at, case when status = 'paused' then {{ export_day }} end) as paused_on,
     resumed_at as resumes_on,
     months as interval_months,
     {%- for name in carried %}

@@ -188,7 +188,7 @@ specs:
     height: 130
     mark: {type: line, point: {opacity: 1}}
     encoding:
-      x: {field: value, type: quantitative, title: Its value}
+      x: {field: value, type: quantitative, title: "Its value, in the unit above"}
       y: &risk {field: churn_probability, type: quantitative, title: Mean risk, axis: {format: "%"}}
 
   dependence_by_level:
@@ -266,7 +266,7 @@ specs:
     tip: {risk_tier: "Tier", duration: "Time followed | ,.0f", survival: "Still a customer | .0%"}
     mark: {type: line, interpolate: step-after}
     encoding:
-      x: {field: duration, type: quantitative, title: Time followed}
+      x: {field: duration, type: quantitative, title: "Time followed, in the unit above"}
       y: {<<: *share, field: survival, title: Still a customer}
       color:
         field: risk_tier

@@ -13,13 +13,16 @@ const percent = (risk) => (risk >= 99.5 ? ">99%" : risk < 0.5 ? "<1%" : `${Math.
 function money(digits) {
   const format = new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
   const unit = report.currency ?? "";
-  return (sum) => (/[a-z]$/i.test(unit) ? `${format.format(sum)} ${unit}` : unit + format.format(sum));
+  const sized = (size) => (/[a-z]$/i.test(unit) ? `${format.format(size)} ${unit}` : unit + format.format(size));
+  return (sum) => (sum < 0 ? "−" : "") + sized(Math.abs(sum));
 }
 
 function tellStory(cell, customer) {
   const add = (tag, textContent) => cell.appendChild(Object.assign(document.createElement(tag), { textContent }));
-  const facts = report.listing.segments.map((name, at) => customer[`segment_${at}`] && `${name}: ${customer[`segment_${at}`]}.`);
+  const facts = report.listing.segments.map((name, at) => customer[`segment_${at}`] && `${name.replaceAll("_", " ")}: ${customer[`segment_${at}`]}.`);
   facts.unshift(
+    `${customer.reference}.`,
+    customer.spent != null && `Has spent ${money(0)(customer.spent)}${customer.refunds ? `, after refunds of ${money(0)(customer.refunds)}` : ""}.`,
     customer.return_chance != null && `${percent(customer.return_chance)} chance of coming back within ${report.window_days} days.`,
     customer.renewal && `Renews on ${customer.renewal}.`,
   );
@@ -31,7 +34,7 @@ function tellStory(cell, customer) {
     .filter(([, risk]) => risk != null)
     .map(([day, risk]) => ({ day, risk: risk / 100 }));
   for (const [name, title, rows] of [
-    ["purchases", purchases.length < 24 ? "Purchases, up to today's line" : "The last 24 purchases, up to today's line", purchases],
+    ["purchases", `${purchases.length < 24 ? "All" : "The last 24"} ${report.marks}; the line is today`, purchases],
     ["risks", "Risk over time", risks.length > 1 ? risks : []],
   ]) {
     if (rows.length) {
@@ -45,7 +48,10 @@ function download(headers, customers) {
   // A cell that starts like a formula would run in a spreadsheet.
   const cell = (value) => (typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? ""));
   const keys = headers.map((header) => header.dataset.key);
-  const lines = [keys.map((key) => (key === "risk" ? "risk_percent" : key)), ...customers.map((c) => keys.map((key) => cell(c[key])))];
+  const segments = report.listing.segments.map((name, at) => [`segment_${at}`, name]).filter(([key]) => key in report.listing.columns);
+  const names = [...keys.map((key) => (key === "risk" ? "risk_percent" : key)), ...segments.map(([, name]) => cell(name))];
+  keys.push(...segments.map(([key]) => key));
+  const lines = [names, ...customers.map((c) => keys.map((key) => cell(c[key])))];
   const file = new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" });
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `customers-${report.as_of}.csv` }).click();
 }
@@ -55,19 +61,24 @@ function customerList(table) {
   const headers = [...table.tHead.rows[0].cells];
   const customers = unpacked(report.listing);
   for (const customer of customers) {
-    const reasons = reasonsOf(customer).join(" · ");
-    customer.reasons = reasons && (customer.is_raised ? "▲ " : "▼ ") + reasons;
+    // What someone is worth neither raises nor lowers their risk.
+    const first = Number(/^worth [\d,]+ /.test(customer.reason_1));
+    const mark = customer.is_raised ? "▲ " : "▼ ";
+    customer.reasons = reasonsOf(customer).map((reason, at) => (at === first ? mark : "") + reason).join(" · ");
+    customer.standing = customer.risk == null ? "Not active" : "All active";
   }
-  const formats = { rank: (rank) => rank.toLocaleString("en"), risk: percent, value: money(0), profit: money(2) };
+  const formats = { rank: (rank) => rank.toLocaleString("en"), risk: percent, mrr: money(0), value: money(0), profit: money(2) };
   const choices = new Map();
   const offer = (id, key, prefix = "") => {
     const values = [...new Set(customers.map((customer) => customer[key]))].filter(Boolean);
-    for (const value of id === "segment" ? values.sort() : values) {
+    const place = (value) => report.tiers.indexOf(value) + 1 || Infinity;
+    for (const value of values.sort().sort((a, b) => place(a) - place(b) || 0)) {
       choices.set(byId(id).appendChild(new Option(prefix + value)), (customer) => customer[key] === value);
     }
     byId(id).hidden = byId(id).length < 2;
   };
   offer("action", "action");
+  offer("tier", "standing");
   offer("tier", "tier");
   report.listing.segments.forEach((name, at) => offer("segment", `segment_${at}`, `${name}: `));
   let [limit, found] = [15, customers];
@@ -124,6 +135,13 @@ function customerList(table) {
   byId("more").addEventListener("click", () => {
     limit += 100;
     show();
+  });
+  // On paper there is no "Show more", and a filtered list is one to work through.
+  addEventListener("beforeprint", () => {
+    if (found.length < customers.length && limit < Math.min(found.length, 1000)) {
+      limit = 1000;
+      show();
+    }
   });
   show();
 }

@@ -7,7 +7,7 @@ models:
       - &feature {name: feature, data_type: string, description: The feature's column.}
       - {name: label, data_type: string, description: The feature in words.}
       - {name: importance_rank, data_type: integer, description: 1 for the most important feature.}
-      - {name: value, data_type: double, description: The value; null for a category.}
+      - {name: value, data_type: double, description: The value; null for a category or a flag.}
       - &level {name: level, data_type: string, description: The category's level; null for a number.}
       - {name: churn_probability, data_type: double, description: The mean churn probability.}
 
