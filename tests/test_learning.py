@@ -11,7 +11,7 @@ from scipy.optimize import LinearConstraint, milp
 from scipy.special import logit
 from scipy.stats import spearmanr
 
-from churn.modelling import buying
+from churn.modelling import buying, totals
 from churn.modelling.allocation import best_choice
 from churn.modelling.buy_till_you_die import MbgNbd
 from churn.modelling.data import Training, read_features
@@ -19,7 +19,7 @@ from churn.modelling.level import forecast
 from churn.modelling.reasons import by_topic
 from churn.modelling.survival import fit_survival
 from churn.modelling.training import refitted
-from helpers import AS_OF, one, query, risk
+from helpers import AS_OF, one, query, risk, working
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -85,17 +85,17 @@ def test_a_short_history_leans_on_mbg_nbd_for_the_churn_rate_and_keeps_its_ranki
 ):
     data = training_in(shop)
     young = data.known_at(int(data.rows["cutoff_index"].to_numpy().max()) - 10)
-    today = young.active.rows.filter(young.active.rows["cutoff_index"].to_numpy() == 0)
+    today = totals.todays(young)
 
-    def chances(trusted_after):
-        monkeypatch.setattr(buying, "TRUSTED_AFTER_PERIODS", trusted_after)
+    def chances(trust):
+        monkeypatch.setattr(totals, "TRUST_WHEN_YOUNG", trust)
         return buying.BuyingModel.fit(young).predict(today)
 
-    alone, third, wholly = chances(1), chances(30), chances(10**9)
-    plain = MbgNbd.fit(young).silent_for(today, np.array([young.settings.window_days]))
-    assert abs(wholly.mean() - plain.mean()) < abs(alone.mean() - plain.mean()) - 0.003
-    assert third.mean() == pytest.approx(alone.mean() / 3 + 2 * wholly.mean() / 3, abs=1e-4)
-    assert spearmanr(alone, third)[0] > 0.9999
+    leaning, alone = chances(totals.TRUST_WHEN_YOUNG), chances(1)
+    plain = MbgNbd.fit(young).silent_for(today, np.array([young.settings.window_days])).mean()
+    assert abs(alone.mean() - plain) > 0.003
+    assert leaning.mean() == pytest.approx(alone.mean() / 4 + 3 * plain / 4, abs=2e-3)
+    assert spearmanr(alone, leaning)[0] > 0.9999
 
     explained = buying.BuyingModel.fit(young).explain(today)
     assert not explained.effects[:, explained.features.index("same_season_purchases")].any()
@@ -123,6 +123,7 @@ def test_reasons_come_from_the_model_that_made_the_score(demo):
         subset="mean_gap_days"
     )
     late = late.query("recency_days > 1 and purchases_total > 2 and mean_gap_days > 2")
+    late = late.query("recency_days > mean_gap_days and last_gap_days <= 3 * mean_gap_days")
     words = [
         f"last bought {r:.0f} days ago; usually buys every {g:.0f} days"
         for r, g in zip(late.recency_days, late.mean_gap_days, strict=True)
@@ -138,9 +139,33 @@ def test_the_range_of_churners_holds_what_then_happened(shop, shop_tables):
     low, high = one(shop, "select churners_low, churners_high from run_summary")
     assert low < churners < high < low + 0.15 * len(active)
 
-    past_days = [next(judged(*replay[1:])) for replay in replays(training_in(shop))]
+    past_days = [judged(*replay[1:]) for replay in replays(training_in(shop))]
     assert len(past_days) == 9
-    assert sum(day["in_90%_range"] for day in past_days) >= 7
+    assert sum(day["rate_in_range"] for day in past_days) >= 7
+    assert sum(day["revenue_in_range"] for day in past_days) >= 7
+    assert 0.87 < np.mean([day["customers_in_range"] for day in past_days]) < 0.96
+
+
+def test_last_years_cohort_and_the_coming_months_equal_sums_of_the_orders(shop, shop_tables):
+    orders, today = shop_tables["transactions"], pd.Timestamp(AS_OF)
+
+    def cohort(days_back):
+        ahead = (orders.ordered_at.dt.normalize() - today).dt.days + days_back
+        active = set(orders.customer_id[ahead.between(-179, 0) & (orders.amount > 0)])
+        return active, orders[ahead.between(1, 180) & orders.customer_id.isin(active)]
+
+    active, later = cohort(365)
+    found = working(shop, "from past_cohorts where cutoff_index = 0 and years_back = 1").iloc[0]
+    assert found.churners == len(active - set(later.customer_id[later.amount > 0]))
+    assert found.revenue_after == pytest.approx(later.amount.sum())
+
+    run, months = one(shop, "from run_summary"), query(shop, "from revenue_forecast")
+    assert run.expected_revenue_window_low < cohort(0)[1].amount.sum()
+    assert run.expected_revenue_window_high > cohort(0)[1].amount.sum()
+    customers = risk(shop).dropna(subset="churn_probability")
+    assert run.expected_revenue_window == pytest.approx(customers.expected_revenue_window.sum())
+    assert months.expected_revenue.sum() == pytest.approx(customers.expected_revenue_year.sum())
+    assert list(months.days[:3]) == [31, 31, 30]
 
 
 @pytest.mark.parametrize(("later_ratio", "is_noticed"), [(1 / 3, True), (3, False)])
@@ -170,10 +195,13 @@ def test_reasons_make_sense_beside_the_customers_own_orders(demo):
         demo, "from customer_risk join customer_features using (customer_id, purchases_total)"
     )
     said = rows[["reason_1", "reason_2", "reason_3"]].fillna("").agg(" | ".join, axis=1)
-    assert not said[rows.tenure_days < 365].str.contains("past years").any()
+    assert not said[rows.tenure_days < 365].str.contains("earlier years").any()
     assert not said[rows.purchases_total == 1].str.contains("first bought|purchases? in").any()
     assert not said[rows.purchases_total < 3].str.contains("usually buys").any()
     assert not said.str.contains("none on record").any()
+    not_due = rows.reasons_raise_risk & rows.mean_gap_days.between(rows.recency_days.clip(46), 999)
+    assert said[not_due].str.contains("buys only every").any()
+    assert not said[not_due].str.contains("usually buys").any()
     often = rows.reasons_raise_risk & rows.reason_2.notna() & (rows.purchases_total > 20)
     assert often.any()
     assert not said[often].str.contains("purchases in all").any()
