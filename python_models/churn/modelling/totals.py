@@ -14,7 +14,6 @@ from scipy.special import logit
 
 from churn.modelling.buy_till_you_die import GammaGamma, MbgNbd
 from churn.modelling.data import Training, flags, numbers
-from churn.modelling.level import PERIODS_A_YEAR
 from churn.modelling.periods import event_period, outcomes, periods_in, periods_observed
 from churn.modelling.stored import Array
 from churn.settings import PERIOD_DAYS
@@ -84,13 +83,11 @@ class Opinions:
         age, periods = numbers(rows, "cutoff_index"), periods_in(window_days)
         is_whole = len(self.data.daily) - age * PERIOD_DAYS > 0.9 * window_days
         is_known, misses = is_whole & (periods_observed(rows) >= periods), []
-        for cutoff in np.unique(age[is_known]):
-            years = round(cutoff / PERIODS_A_YEAR)
-            if years and (nearness := 1 - abs(cutoff - years * PERIODS_A_YEAR)) > 0:
-                then = rows.filter(is_known & (age == cutoff))
-                expected = self._of_mbg_nbd(measure, then, periods * PERIOD_DAYS)
-                miss = self._as_it_was(measure, then, periods) - expected
-                misses.append((nearness * YEAR_WEIGHT**years, miss))
+        for cutoff in np.unique(age[is_known & (age % 12 == 0)]):
+            then = rows.filter(is_known & (age == cutoff))
+            expected = self._of_mbg_nbd(measure, then, periods * PERIOD_DAYS)
+            miss = self._as_it_was(measure, then, periods) - expected
+            misses.append((YEAR_WEIGHT ** (cutoff / 12), miss))
         return _mean(misses)
 
     def _of_cohorts(self, measure: Measure, rows: pa.Table) -> float:
@@ -121,5 +118,9 @@ class Opinions:
         opinions = opinions[np.isfinite(opinions)]
         if len(opinions) < 2:  # only the model has seen this season
             return Total(own, 0.24 if is_rate else 0.21)
-        parts = [0.5 * doubt] if is_rate else [0.3 * doubt, 0.4 * opinions.std(ddof=1)]
-        return Total(float(np.median(opinions)), float(np.linalg.norm([0.03, *parts])))
+        middle = np.median(opinions)
+        if is_rate:
+            return Total(float(middle), float(np.hypot(0.03, 0.5 * doubt)))
+        # Sums are noisier than a rate, and gain more from an average.
+        error = np.linalg.norm([0.03, 0.3 * doubt, 0.4 * opinions.std(ddof=1)])
+        return Total(float(middle + opinions.mean()) / 2, float(error))
