@@ -1,5 +1,10 @@
 {{ config(materialized='view') }}
 
+{% set online = [
+    'online', 'web', 'website', 'webshop', 'online store', 'internet', 'ecommerce', 'e-commerce',
+    'app', 'mobile'
+] %}
+
 select
     transactions.customer_id,
     transactions.order_date,
@@ -12,10 +17,8 @@ select
     transactions.product_id,
     transactions.category,
     transactions.channel,
-    lower(transactions.channel) in (
-        'online', 'web', 'website', 'webshop', 'online store', 'internet', 'ecommerce',
-        'e-commerce', 'app', 'mobile'
-    ) as is_online,
+    -- DuckDB would make a join of `in`, and run it whether or not the column is read.
+    regexp_extract(lower(transactions.channel), '^({{ online | join("|") }})$', 0) != '' as is_online,
     {%- for column in attribute_columns("input = 'transactions' and column_name != 'channel'") %}
     transactions.{{ column.column_name }},
     {%- endfor %}

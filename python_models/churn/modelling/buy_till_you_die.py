@@ -8,10 +8,11 @@ import pyarrow as pa
 from scipy.optimize import minimize
 from scipy.special import betaln, expit, gammaln, hyp2f1
 
-from churn.modelling.data import Training, numbers
+from churn.modelling.data import Training, numbers, thinned
 from churn.modelling.stored import Array, Stored
 
 WEEK = 7
+MOST_CUSTOMERS = 8000  # enough for four parameters
 FREAK = 4  # times the mean of a customer's other orders
 
 
@@ -33,7 +34,7 @@ def _orders(rows: pa.Table, typical: float) -> tuple[Array, Array]:
 
 def _everyone_now(data: Training) -> tuple[pa.Table, Array]:
     """Active and lapsed alike: fitted on the active alone, nobody would seem to leave."""
-    rows = data.rows.filter(numbers(data.rows, "cutoff_index") == 0)
+    rows = thinned(data.rows.filter(numbers(data.rows, "cutoff_index") == 0), MOST_CUSTOMERS)
     weights = numbers(rows, "training_weight")
     return rows, weights / weights.mean()
 

@@ -97,10 +97,17 @@ class DuckDB(Warehouse):
         import pyarrow as pa
         from joblib import Parallel, delayed
 
-        # joblib draws batches only as workers come free.
-        workers = Parallel(n_jobs=-1, prefer="threads")
-        results = workers(map(delayed(work), self.batches(relation, BATCH_ROWS)))
-        return pa.concat_tables([schema.empty_table(), *chain.from_iterable(results)])
+        def results() -> Iterator[pa.RecordBatch]:
+            # The caller's session is busy storing these, so another one reads.
+            with self.session.cursor() as session:
+                batches = self.batches(session.sql(query), BATCH_ROWS)
+                # joblib draws batches only as workers come free.
+                workers = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
+                for table in chain.from_iterable(workers(map(delayed(work), batches))):
+                    yield from table.to_batches()
+
+        query = relation.sql_query()
+        return pa.RecordBatchReader.from_batches(schema, results())
 
     def name(self, name: str, content: "Relation | pa.Table") -> str:
         self.session.register(name, content)
