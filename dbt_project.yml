@@ -105,7 +105,7 @@ vars:
   tree: {depth: 3, min_leaf: 20, criterion: gini}
 
   # The machine
-  memory_limit: null  # DuckDB's share, such as 4GB; beyond it, work spills to disk
+  memory_limit: null  # DuckDB's share, such as 4GB, beyond which work spills to disk; else by the data
   write_to: null  # the URL of a database, whose schema `churn` gets the business marts
   out: null  # the results' folder; in this project, give it with --vars or --out
 

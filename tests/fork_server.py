@@ -51,10 +51,11 @@ def warm_up():
     gc.disable()  # a fork is over before its garbage matters
 
 
-def run(program, arguments, cwd, log):
+def run(program, arguments, cwd, log, environment):
     from dbt.cli.main import cli as dbt
 
     os.chdir(cwd)
+    os.environ.update(environment)
     sink = os.open(log, os.O_WRONLY | os.O_APPEND)
     os.dup2(sink, 1)
     os.dup2(sink, 2)

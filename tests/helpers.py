@@ -13,6 +13,7 @@ import pandas as pd
 from click.testing import CliRunner
 
 from churn.cli.main import main
+from churn.cli.parse_cache import reusing_parse
 from churn.simulator import Shop
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -33,13 +34,13 @@ def _fork_server():
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def command(program, *arguments, cwd=ROOT, fails=False, **options):
+def command(program, *arguments, cwd=ROOT, fails=False, also_in_env=None, **options):
     """`churn` or `dbt`, in a process of its own. With `options` for it, one that starts afresh."""
     if options:
         return execute(BIN / program, *arguments, cwd=cwd, fails=fails, **options)
     server = _fork_server()
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
-        request = [program, [*map(str, arguments)], str(cwd), log.name]
+        request = [program, [*map(str, arguments)], str(cwd), log.name, also_in_env or {}]
         print(json.dumps(request), file=server.stdin, flush=True)
         has_failed, said = bool(int(server.stdout.readline())), log.read()
     assert has_failed == fails, said[-4000:]
@@ -59,9 +60,23 @@ def dbt(*arguments, out, cwd=ROOT, fails=False, env=None, **settings):
     return command("dbt", *arguments, *scratch, "--vars", given, cwd=cwd, fails=fails, **options)
 
 
+def built_to(*models, out, **settings):
+    """These models and what they need. As `churn run` does, it spares dbt a new parse."""
+    target = Path(f"{out}.target")
+    places = ("--project-dir", ROOT, "--profiles-dir", ROOT, "--target-path", target)
+    out.mkdir(parents=True, exist_ok=True)
+    with reusing_parse(ROOT, "duckdb", target):
+        command(
+            *("dbt", "run", "-s", *(f"+{model}" for model in models), *places, "--no-write-json"),
+            *("--target", "duckdb", "--log-path", f"{out}.logs", "--vars", '{"out": "."}'),
+            cwd=out,
+            also_in_env={"CHURN_COMMAND": json.dumps(settings, default=str)},
+        )
+
+
 def scores_from(folder, **settings):
     """The churn probabilities at AS_OF, building no further than they need."""
-    dbt("run", "-s", "+scores", out=folder / "out", as_of=AS_OF, **settings)
+    built_to("scores", out=folder / "out", as_of=AS_OF, **settings)
     scores = "from snapshots left join scores using (snapshot_id) where is_current"
     return (
         working(folder / "out", f"{scores} order by customer_id")

@@ -11,7 +11,7 @@ from churn.modelling import logistic
 from churn.modelling.audit import audit
 from churn.modelling.data import Training
 from churn.modelling.training import backtested
-from helpers import check, churn, copy_of, dbt, one, query, refusal, risk, saved, working
+from helpers import built_to, check, churn, copy_of, dbt, one, query, refusal, risk, saved, working
 
 SCORES = "from customer_scores order by customer_id"
 
@@ -173,7 +173,7 @@ def test_xgboost_scores_when_it_clearly_wins_and_dates_split_by_time(tmp_path):
     def run(name, rows):
         file = saved(rows, tmp_path / f"{name}.csv")
         settings = {"transactions": file, "label": "left", "snapshot_date": "month"}
-        dbt("run", "-s", "+customer_scores", out=tmp_path / name, **settings)
+        built_to("customer_scores", out=tmp_path / name, **settings)
         return working(tmp_path / name, "from customer_scores order by as_of, customer_id")
 
     scores = run("first", table)

@@ -7,7 +7,18 @@ import pytest
 from churn.archive import campaigns
 from churn.archive.store import Store
 from churn.warehouse.on_duckdb import DuckDB
-from helpers import AS_OF, churn, copy_of, dbt, files_of, one, query, saved, simulated, working
+from helpers import (
+    AS_OF,
+    built_to,
+    churn,
+    copy_of,
+    files_of,
+    one,
+    query,
+    saved,
+    simulated,
+    working,
+)
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("loop")]
 WINDOW = 90
@@ -104,7 +115,7 @@ def test_the_interval_covers_the_planted_save_rate_19_times_in_20(tmp_path):
         members = pd.read_parquet(store.path("campaigns", seed))
         everything.append(after_contact(orders, members, np.random.default_rng(seed)))
     file = saved(pd.concat(everything), tmp_path / "orders.parquet")
-    dbt("run", "-s", "+campaign_results", out=out, transactions=file, window_days=WINDOW)
+    built_to("campaign_results", out=out, transactions=file, window_days=WINDOW)
     results = working(out, "from campaign_results")
     assert len(results) == 200
     assert 0.91 <= ((results.save_rate_low <= 0.5) & (results.save_rate_high >= 0.5)).mean() <= 0.99

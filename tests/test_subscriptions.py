@@ -11,10 +11,10 @@ from churn.simulator import SubscriptionBusiness
 from churn.warehouse.on_duckdb import DuckDB
 from helpers import (
     AS_OF,
+    built_to,
     check,
     churn,
     copy_of,
-    dbt,
     one,
     query,
     refusal,
@@ -61,8 +61,8 @@ def business(tables, tmp_path_factory):
 def by_hand(tmp_path_factory):
     folder = tmp_path_factory.mktemp("by_hand")
     (folder / "given.csv").write_text(BY_HAND)
-    wanted = ("+mrr_movements", "+subscriber_values", "+subscriber_labels")
-    dbt("run", "-s", *wanted, out=folder / "out", as_of=AS_OF, transactions=folder / "given.csv")
+    wanted = ("mrr_movements", "subscriber_values", "subscriber_labels")
+    built_to(*wanted, out=folder / "out", as_of=AS_OF, transactions=folder / "given.csv")
     return folder / "out"
 
 
@@ -171,7 +171,7 @@ def test_overwritten_seats_reach_no_past_cutoff(tables, tmp_path):
     days = (rows.ended_at.fillna(pd.Timestamp("2025-12-31")) - rows.started_at).dt.days
     months = days.groupby(rows.customer_id).transform("sum") // 90
     file = saved(rows.assign(seats=rows.seats + months), tmp_path / "rows.csv")
-    dbt("run", "-s", "+dated_terms", out=tmp_path / "out", transactions=file)
+    built_to("dated_terms", out=tmp_path / "out", transactions=file)
     verdicts = working(tmp_path / "out", "from dated_terms").iloc[0]
     assert (verdicts.is_plan_dated, verdicts.is_mrr_dated, verdicts.is_seats_dated) == (
         True,
@@ -192,7 +192,7 @@ def test_rows_of_periods_with_their_last_days_are_read_as_unbroken(tmp_path):
         periods, columns=["customer", "period_start", "period_end", "plan", "price"]
     )
     file = saved(rows, tmp_path / "rows.csv")
-    dbt("run", "-s", "+snapshots", out=tmp_path / "out", transactions=file, as_of="2025-05-31")
+    built_to("snapshots", out=tmp_path / "out", transactions=file, as_of="2025-05-31")
     today = working(tmp_path / "out", "from snapshots where is_current")
     assert today.is_active.sum() == 300
 
@@ -207,7 +207,7 @@ def test_a_change_of_price_is_of_all_that_started_whenever_each_part_ends(tmp_pa
         )
         + "new,2025-06-30,,Basic,month,50\n"
     )
-    dbt("run", "-s", "+subscription_terms", out=tmp_path / "out", transactions=file, as_of=AS_OF)
+    built_to("subscription_terms", out=tmp_path / "out", transactions=file, as_of=AS_OF)
     terms = working(tmp_path / "out", "from subscription_terms where month(started_on) = 6")
     assert list(terms.price_change.dropna()) == pytest.approx([0.8] * 4)
 

@@ -13,21 +13,21 @@ from typing import Any
 
 from churn.cli.parse_cache import reusing_parse
 from churn.errors import ChurnError
-from churn.settings import INPUTS
+from churn.settings import INPUTS, Settings
 
-_FOR_PYTHON_ALONE = (
-    *("label", "duration", "snapshot_date", "treatment", "control"),
-    *INPUTS,
-    "table",
-    "query",
-    "columns",
-    "write_to",
-    "out",
-    "as_of",
-    "train",
-    "allow_subset",
-    "is_replayed",
-)
+_FOR_PYTHON_ALONE = {*INPUTS, "query", "write_to", "out"}
+
+
+def _as_vars(command: Mapping[str, Any], project: Path) -> dict[str, Any]:
+    """dbt parses afresh whenever --vars differ, so a setting is one only if SQL asks for it."""
+    asked: set[str] = set()
+    for folder, subfolders, names in os.walk(project):
+        subfolders[:] = [name for name in subfolders if name[0] != "." and name != "target"]
+        for name in (name for name in names if name.endswith((".sql", ".yml", ".yaml"))):
+            text = Path(folder, name).read_text(encoding="utf-8", errors="replace")
+            asked.update(re.findall(r"""\bvar\(\s*['"](\w+)""", text))
+    unasked = _FOR_PYTHON_ALONE | (Settings.model_fields.keys() - asked)
+    return {name: value for name, value in command.items() if name not in unasked}
 
 
 def _cause(message: str) -> str:
@@ -75,8 +75,7 @@ class DbtBuild:
                     # Python is idle while SQL runs, and would later keep a core idle as it imports.
                     threading.Timer(0.2, import_module, ["churn.job.fitting"]).start()
 
-        # dbt parses afresh whenever --vars differ, so they hold only what users' SQL may read.
-        as_vars = {n: v for n, v in command.items() if n not in _FOR_PYTHON_ALONE}
+        as_vars = _as_vars(command, self.project)
         parse = reusing_parse(self.project, self.target, self.work / "target")
         arguments = [
             *("build", *selection, "--target", self.target),

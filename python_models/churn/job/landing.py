@@ -123,6 +123,8 @@ def _tuned(db: Warehouse, settings: Settings, *, is_host: bool) -> Iterator[None
     db.rows("set preserve_insertion_order = true")  # a row's place is its number in the file
     yield
     db.rows("set preserve_insertion_order = false")
+    if not settings.memory_limit:
+        db.fit_memory_to_the_data()
 
 
 def _inputs(db: Warehouse, accounts: list[Account]) -> list[str]:

@@ -12,13 +12,14 @@ import duckdb
 from churn.errors import ChurnError
 from churn.folder import replacing
 from churn.warehouse.interface import DRAFT, BatchWork, Relation, Session, Warehouse
-from churn.warehouse.sql import file_literal, literal, typed_rows
+from churn.warehouse.sql import file_literal, literal, render, typed_rows
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 BATCH_ROWS = 16_384
 LARGEST_POOL_MB = 1000
+LEAST_MEMORY, LINE_BYTES, CUSTOMER_BYTES = 1_200_000_000, 65, 1000
 
 
 @contextmanager
@@ -69,6 +70,15 @@ class DuckDB(Warehouse):
                 self.execute(f"set global block_allocator_memory = '{pool_mb}MB'")
         if memory_limit:
             self.execute(f"set global memory_limit = {literal(memory_limit)}")
+
+    def fit_memory_to_the_data(self) -> None:
+        """Left alone, DuckDB keeps every table in memory, which is no quicker than reading it."""
+        tables = {name: self.landed(name) for name in ("transactions", "events", "outcomes")}
+        (size,) = self.rows(render("landed_size", **tables))
+        wanted = max(LEAST_MEMORY, LINE_BYTES * size["lines"], CUSTOMER_BYTES * size["customers"])
+        allowed, unit = self.scalar("select current_setting('memory_limit')").split()
+        if wanted < float(allowed) * 1024 ** ("KMGTP".find(unit[0]) + 1):
+            self.execute(f"set global memory_limit = '{wanted} bytes'")
 
     def relation(self, query: str) -> Relation:
         return self.session.sql(query)
