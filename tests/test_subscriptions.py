@@ -281,10 +281,10 @@ EXPORTS = {
         "s3,c,p,1,month,10.00,incomplete_expired,2024-02-01 10:00,2024-03-01 10:00",
     ),
     "Stripe API": (
-        "id,customer,status,start_date,ended_at,cancel_at_period_end,current_period_end,"
+        "id,customer,status,start_date,canceled_at,ended_at,cancel_at_period_end,current_period_end,"
         "plan.id,plan.amount,plan.interval,plan.interval_count,quantity,currency",
-        "s1,a,active,1704448800,,false,1767607200,p,12000,year,1,2,usd",
-        "s2,b,canceled,1706781600,1714557600,false,1714557600,p,1000,month,1,1,usd",
+        "s1,a,active,1704448800,,,false,1767607200,p,12000,year,1,2,usd",
+        "s2,b,canceled,1706781600,1714557600,1714557600,false,1714557600,p,1000,month,1,1,usd",
     ),
     "Chargebee": (
         "subscriptions.id,customers.id,subscriptions.status,subscriptions.plan_unit_price,"

@@ -14,7 +14,7 @@ from churn.folder import Folder
 from churn.warehouse.on_duckdb import DuckDB
 
 
-class Plugin(BasePlugin):
+class Plugin(BasePlugin):  # type: ignore[misc]
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.is_current = plugin_config.get("project_version") == 2
 

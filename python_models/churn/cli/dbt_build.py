@@ -35,7 +35,9 @@ def _cause(message: str) -> str:
     for marker in ("ChurnError: ", "Invalid Input Error: "):
         if marker in message:
             return " ".join(message.rpartition(marker)[2].split("\n\n")[0].split())
-    if full := re.search(r"Could not write file.*", message):
+    if full := re.search(
+        r"(Could not write file|No space left on device|File too large).*", message
+    ):
         return f"{full[0]}. Make room, and run again."
     if "Out of Memory Error" in message:
         return "Out of memory. Raise the setting `memory_limit`."
@@ -86,7 +88,7 @@ class DbtBuild:
         ]
         with _telling_dbt(command), contextlib.nullcontext() if as_vars else parse:
             outcome: Any = dbtRunner(callbacks=[report]).invoke(arguments)
-            DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
+            DuckDBConnectionManager.close_all_connections()
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise KeyboardInterrupt
         if isinstance(outcome.exception, OSError):

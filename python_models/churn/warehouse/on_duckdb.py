@@ -1,6 +1,7 @@
 """The warehouse on DuckDB, where the history's tables are Parquet files."""
 
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -107,17 +108,16 @@ class DuckDB(Warehouse):
         import pyarrow as pa
         from joblib import Parallel, delayed
 
-        def results() -> Iterator[pa.RecordBatch]:
-            # The caller's session is busy storing these, so another one reads.
-            with self.session.cursor() as session:
-                batches = self.batches(session.sql(query), BATCH_ROWS)
-                # joblib draws batches only as workers come free.
-                workers = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
-                for table in chain.from_iterable(workers(map(delayed(work), batches))):
-                    yield from table.to_batches()
-
-        query = relation.sql_query()
-        return pa.RecordBatchReader.from_batches(schema, results())
+        # joblib draws batches only as workers come free.
+        workers = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
+        results = workers(map(delayed(work), self.batches(relation, BATCH_ROWS)))
+        # They wait in a file with no name, which goes when its reader does.
+        file = tempfile.TemporaryFile(dir=self.directory)  # noqa: SIM115
+        with pa.ipc.new_stream(file, schema) as writer:
+            for table in chain.from_iterable(results):
+                writer.write_table(table)
+        file.seek(0)
+        return pa.ipc.open_stream(file)
 
     def name(self, name: str, content: "Relation | pa.Table") -> str:
         self.session.register(name, content)
