@@ -108,11 +108,11 @@ class DuckDB(Warehouse):
         import pyarrow as pa
         from joblib import Parallel, delayed
 
+        # Results wait in a file with no name, which goes when its reader does.
+        file = tempfile.TemporaryFile(dir=self.directory)  # noqa: SIM115
         # joblib draws batches only as workers come free.
         workers = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
         results = workers(map(delayed(work), self.batches(relation, BATCH_ROWS)))
-        # They wait in a file with no name, which goes when its reader does.
-        file = tempfile.TemporaryFile(dir=self.directory)  # noqa: SIM115
         with pa.ipc.new_stream(file, schema) as writer:
             for table in chain.from_iterable(results):
                 writer.write_table(table)
