@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from churn.modelling.comparison import differences, paired, verdict_of
-from helpers import churn, compared, contents, copy_of, one
+from helpers import churn, compared, contents, copy_of, edit, one, saved
 
 
 def forecasts(seed, *doubts, cutoffs=3):
@@ -62,7 +62,7 @@ def test_a_budget_gives_the_two_plans_and_changes_nothing(shop, tmp_path):
 @pytest.mark.slow
 def test_after_a_campaign_and_a_scoring_another_window_is_shown_and_not_judged(scored, tmp_path):
     said = churn("compare", "--out", copy_of(scored, tmp_path), "--set", "window_days=90")
-    assert "Beside the run of 2025-06-30" in said
+    assert "training run, of 2025-06-30" in said
     assert "window_days: 180 becomes 90" in said
     assert "accuracy is not compared" in said
 
@@ -71,3 +71,17 @@ def test_after_a_campaign_and_a_scoring_another_window_is_shown_and_not_judged(s
 def test_leaving_out_a_labelled_tables_true_cause_is_worse(labelled, tmp_path):
     out = copy_of(labelled, tmp_path)
     assert compared("--out", out, "--set", "excluded_features=attr_contract")["verdict"] == "worse"
+
+
+@pytest.mark.slow
+def test_changed_data_is_not_blamed_on_the_edit_and_forgetting_leaves_no_baseline(
+    shop, shop_tables, tmp_path
+):
+    out, orders = copy_of(shop, tmp_path), shop_tables["transactions"]
+    shorter = saved(orders.query("ordered_at > '2024-01-01'"), tmp_path / "shorter.parquet")
+    edit(out / "settings.yml", str(shop.parent / "transactions.parquet"), str(shorter))
+    found = compared("--out", out)
+    assert (found["verdict"], found["differences"]) == ("unclear", [])
+    assert "The data up to that day has changed" in found["reason"]
+    churn("forget", orders.customer_id[0], "--out", out)
+    assert "no longer has" in churn("compare", "--out", out, fails=True)

@@ -264,5 +264,6 @@ def test_compare_in_a_host_builds_a_new_feature_and_changes_nothing(host, orders
     before = contents(host / "churn_results"), (host / "shop.duckdb").read_bytes()
     found = compared(cwd=host)
     assert found["changes"]["features_added"] == ["tickets_90d"]
+    assert "Did you mean" in churn("compare", "--set", "windw_days=90", cwd=host, fails=True)
     assert found["differences"][0]["difference"] != 0
     assert (contents(host / "churn_results"), (host / "shop.duckdb").read_bytes()) == before

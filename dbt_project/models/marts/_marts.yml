@@ -40,7 +40,7 @@ models:
       - {name: next_renewal_date, data_type: date, description: "A subscriber's next billing day, or the end of their trial."}
       - {name: risk_if_silent_30d, data_type: double, description: "What churn_probability becomes if they do not buy in the next 30 days."}
       - {name: expected_revenue_window_low, data_type: double, description: "The low end of the 90% range of this customer's revenue within the window. Such ends do not add up."}
-      - {name: expected_revenue_window_high, data_type: double, description: "Its high end."}
+      - {name: expected_revenue_window_high, data_type: double, description: "Its high end; 0, and so below the expected, for anyone with under a 5% chance of buying."}
 
   - name: segment_risk
     description: "Start here. Churn by country, store or any other column with few values: one row for each value."
@@ -286,12 +286,12 @@ models:
       - {name: purchase_days_ago, data_type: string, description: "The days from each of their last 24 purchases to the as-of, with spaces between."}
 
   - name: revenue_forecast
-    description: "What today's active customers are expected to spend in each month of the coming 365 days. New and returning customers come on top."
+    description: "What today's active customers are expected to spend in each month of the coming 365 days. New and returning customers, and sales with no customer, come on top."
     config: {meta: {order_by: month}}
     columns:
       - {name: month, data_type: date, description: "The month's first day."}
       - {name: days, data_type: bigint, description: "How many of its days lie ahead; the first and the last month may be partial."}
       - {name: expected_revenue, data_type: double, description: "Net of refunds."}
-      - {name: expected_revenue_low, data_type: double, description: "The low end of its 90% range. Such ends do not add up."}
+      - {name: expected_revenue_low, data_type: double, description: "The low end of a rough 90% range. Such ends do not add up."}
       - {name: expected_revenue_high, data_type: double, description: "Its high end."}
       - {name: currency, data_type: string, description: "Of the sums of money, if known."}

@@ -2,7 +2,8 @@
 
 {% set names = [
     'settings', 'stg_customers', 'training_set', 'feature_catalog', 'period_outcomes', 'shop_days',
-    'past_cohorts', 'customer_risk_plan'
+    'past_cohorts', 'customer_risk_plan', 'tiers', 'assumed_actions', 'stg_transactions',
+    'stg_outcomes'
 ] %}
 
 {% for name in names %}

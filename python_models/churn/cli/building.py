@@ -72,7 +72,7 @@ class Builder:
         root, engine = project.current(), self.folder.engine
         # Working from the folder keeps its name out of dbt's Jinja and URL parsing.
         with contextlib.chdir(self.folder.root):
-            build = DbtBuild(root, root, engine, self.folder.work, {"out": "."})
+            build = DbtBuild(root, root, engine, self.folder.work)
             build.run(choices.command, selection, report)
 
     def score(self, given: Mapping[str, Any]) -> bool:

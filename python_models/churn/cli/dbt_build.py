@@ -18,16 +18,14 @@ from churn.settings import INPUTS, Settings
 _FOR_PYTHON_ALONE = {*INPUTS, "query", "write_to", "out"}
 
 
-def _as_vars(command: Mapping[str, Any], project: Path) -> dict[str, Any]:
-    """dbt parses afresh whenever --vars differ, so a setting is one only if SQL asks for it."""
+def _vars_asked_for(project: Path) -> set[str]:
     asked: set[str] = set()
     for folder, subfolders, names in os.walk(project):
         subfolders[:] = [name for name in subfolders if name[0] != "." and name != "target"]
         for name in (name for name in names if name.endswith((".sql", ".yml", ".yaml"))):
             text = Path(folder, name).read_text(encoding="utf-8", errors="replace")
             asked.update(re.findall(r"""\bvar\(\s*['"](\w+)""", text))
-    unasked = _FOR_PYTHON_ALONE | (Settings.model_fields.keys() - asked)
-    return {name: value for name, value in command.items() if name not in unasked}
+    return asked
 
 
 def _cause(message: str) -> str:
@@ -62,7 +60,7 @@ class DbtBuild:
     profiles: Path
     target: str
     work: Path  # for dbt's own files
-    of_the_profile: Mapping[str, str]  # vars that it reads
+    is_host: bool = False
 
     def run(
         self, command: Mapping[str, Any], selection: Sequence[str], on_start: Callable[[str], None]
@@ -77,13 +75,18 @@ class DbtBuild:
                     # Python is idle while SQL runs, and would later keep a core idle as it imports.
                     threading.Timer(0.2, import_module, ["churn.job.fitting"]).start()
 
-        as_vars = _as_vars(command, self.project)
+        # A host's own `as_of` or `seed` is not ours to set.
+        asked = set() if self.is_host else _vars_asked_for(self.project)
+        # dbt parses afresh whenever --vars differ, so a setting is one only if SQL asks for it.
+        unasked = _FOR_PYTHON_ALONE | (Settings.model_fields.keys() - asked)
+        as_vars = {name: value for name, value in command.items() if name not in unasked}
+        of_the_profile = {} if self.is_host else {"out": "."}
         parse = reusing_parse(self.project, self.target, self.work / "target")
         arguments = [
             *("build", *selection, "--target", self.target),
             *("--project-dir", str(self.project), "--profiles-dir", str(self.profiles)),
             *("--target-path", str(self.work / "target"), "--log-path", str(self.work / "logs")),
-            *("--vars", json.dumps({**as_vars, **self.of_the_profile}, ensure_ascii=False)),
+            *("--vars", json.dumps(as_vars | of_the_profile, ensure_ascii=False)),
             *("--no-write-json", "--log-level", "none", "--log-level-file", "info"),
         ]
         with _telling_dbt(command), contextlib.nullcontext() if as_vars else parse:

@@ -16,6 +16,7 @@ from churn.errors import ChurnError
 from churn.folder import SETTINGS, Folder
 from churn.job.baseline import keep_baseline
 from churn.job.choices import Choices, Project
+from churn.settings import project_vars, require_known, shipped_project
 from churn.warehouse.on_duckdb import DuckDB
 
 _SELECTION = (
@@ -59,9 +60,10 @@ def _build_in_host(copy: Folder, given: Mapping[str, Any]) -> Path:
     outputs = {target: output | {"path": str(scratch / database.name)}}
     profiles = yaml.safe_dump({name: {"target": target, "outputs": outputs}})
     (scratch / "profiles.yml").write_text(profiles, encoding="utf-8")
+    require_known(given, project_vars(shipped_project()))
     command = Choices.made(Project.at(root, is_host=True), copy, given).command
     with contextlib.chdir(root):
-        build = DbtBuild(root, scratch, target, scratch, {})
+        build = DbtBuild(root, scratch, target, scratch, is_host=True)
         build.run(command | {"out": str(scratch)}, _SELECTION, lambda _: None)
     return scratch / database.name
 

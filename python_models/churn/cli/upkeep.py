@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from churn.archive.store import Store
+from churn.cli.building import is_hosts
 from churn.cli.results import destination, person_named, published
 from churn.errors import ChurnError
 from churn.folder import Folder
@@ -64,9 +65,8 @@ def forget(folder: Folder, name: str) -> str:
             f"There is no customer {name!r} in {folder.root}. "
             "Give an id as it is in the file, or an email."
         )
-    is_hosts = folder.engine == "duckdb" and not folder.working_file.exists()
     return f"Removed {removed:,} rows from {folder.root}. " + (
         "Remove them from your own tables too, and run `dbt build` to clear the package's."
-        if is_hosts
+        if is_hosts(folder)
         else "Remove them from your exports too, or the next run reads them again."
     )

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
+
+from churn.errors import ChurnError
 from churn.folder import Folder
 from churn.settings import Settings
 from churn.warehouse import Warehouse
@@ -22,8 +25,8 @@ def keep_baseline(db: Warehouse, tables: Iterable[Mapping[str, str]], folder: Fo
     """`tables` are the rows of `compared_tables`."""
     named = {row["table_name"]: row["relation"] for row in tables}
     with folder.drafts() as drafts:
-        for name in named.keys() - {"stg_customers"}:
-            query = render("compared", name=name, table=named[name], **named)
+        for name in ["data", *(name for name in named if not name.startswith("stg_"))]:
+            query = render("compared", name=name, table=named.get(name), **named)
             db.keep(drafts / f"{name}.parquet", query)
         shutil.rmtree(folder.baseline, ignore_errors=True)
         drafts.rename(folder.baseline)
@@ -37,13 +40,19 @@ class Baseline:
     def table(self, name: str) -> str:
         return self.db.kept([self.root / f"{name}.parquet"])
 
+    def rows(self, name: str) -> list[dict[str, Any]]:
+        return self.db.rows(f"from {self.table(name)} order by all")
+
     @property
     def facts(self) -> dict[str, Any]:
-        return self.db.rows(f"from {self.table('settings')}")[0]
+        return self.rows("settings")[0]
 
     @property
     def settings(self) -> Settings:
-        return Settings.model_validate_json(self.facts["all_settings"])
+        try:
+            return Settings.model_validate_json(self.facts["all_settings"])
+        except ValidationError:
+            raise ChurnError("The last training run is of another version. Train again.") from None
 
     def training(self) -> "Training":
         from churn.modelling.data import Training

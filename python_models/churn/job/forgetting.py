@@ -57,6 +57,7 @@ def forget(db: Warehouse, destination: Destination, name: str) -> int:
         them = typed({"customer_id": "varchar"}, [{"customer_id": each} for each in names])
         destination.revise(revisions.forgotten, them)
     removed += published + destination.drop_from_work(lambda work: _in_work(work, names))
+    removed += people.forget(db, store, names)
     if removed:
         shutil.rmtree(folder.baseline, ignore_errors=True)
-    return removed + people.forget(db, store, names)
+    return removed

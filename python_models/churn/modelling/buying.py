@@ -55,12 +55,15 @@ class BuyingModel(Hazard):
         # older. That spoils their average, though not their ranking.
         plain = inputs.periods[:, :, 0] + self.linear.levels(self._window, 0) - usual_level
         trust = min(1, len(self.linear.past_levels) / TRUSTED_AFTER_PERIODS)
-        own = margins + shift_to(trust * risk(margins).mean() + (1 - trust) * risk(plain).mean())
+        first_shift = shift_to(trust * risk(margins).mean() + (1 - trust) * risk(plain).mean())
+        own = margins + first_shift
         total = Opinions(data, self.base).settle("churn", rows, risk(own), self._doubt(own))
         shift = shift_to(expit(total.value))
         assert self.linear.coming_covariance is not None
         spread = self.linear.coming_covariance * (total.error / self._doubt(margins + shift)) ** 2
-        linear = self.linear.moved(shift).model_copy(update={"coming_covariance": spread})
+        linear = self.linear.moved(first_shift, self._window, 1)
+        linear = linear.moved(shift - first_shift, self._window, total.lasting)
+        linear = linear.model_copy(update={"coming_covariance": spread})
         return self.model_copy(update={"linear": linear, "level_doubt": self._doubt(own)})
 
     def _doubt(self, margins: Array) -> float:

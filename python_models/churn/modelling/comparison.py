@@ -97,3 +97,15 @@ def verdict_of(found: Sequence[Difference]) -> Verdict:
     is_agreed = len(verdicts) == 1 and len({each.gain > 0 for each in deciding}) == 1
     is_decided = any(each.verdict != "unclear" for each in deciding)
     return verdicts.pop() if is_agreed and is_decided else "unclear"
+
+
+def reason_for(found: Sequence[Difference]) -> str:
+    if not found:
+        return "There is too little history: it takes a past cutoff with a whole window after it."
+    if not any(each.difference for each in found):
+        return "The forecasts are the same. Any change in profit comes from the plan's assumptions."
+    if all(each.verdict == "unclear" for each in found):
+        return "Any change is too small to tell from chance."
+    if verdict_of(found) == "unclear":
+        return "The measures disagree, or only a total has moved."
+    return "The change is more than chance, and no measure speaks against it."

@@ -51,8 +51,10 @@ class PanelFit(Stored):
         block = slice(first, first + periods)
         return float(np.sqrt(self.coming_covariance[block, block].mean()))
 
-    def moved(self, by: float) -> Self:
-        return self.model_copy(update={"coming_levels": self.coming_levels + by})
+    def moved(self, by: float, periods: int, lasting: float) -> Self:
+        """In full for so many periods, and by the `lasting` share after them."""
+        share = np.where(np.arange(len(self.coming_levels)) < periods, 1, lasting)
+        return self.model_copy(update={"coming_levels": self.coming_levels + by * share})
 
     def fitted(self, panel: Panel) -> Array:
         own = (panel.snapshots @ self.per_snapshot.astype(np.float32))[panel.snapshot]

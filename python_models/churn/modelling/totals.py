@@ -5,6 +5,7 @@ its total is one of three opinions, and customers are then moved together to the
 The constants are from scripts/accuracy.py.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,6 +23,9 @@ Measure = Literal["churn", "purchases", "revenue"]
 # With less history, old customers still look new, and a trend cannot be told from a season.
 YOUNG_DAYS, TRUST_WHEN_YOUNG = 400, 0.25
 YEAR_WEIGHT = 0.5  # of each earlier year, against the next
+DRIFT_THAT_LASTS = 0.4
+ALONE_ERROR = 0.33
+FREAK_ORDER = 10  # times the usual; one such must not set the level for everyone
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,9 @@ class Total:
 
     value: float
     error: float  # its standard error, apart from the customers' own luck
+    lasting: float = (
+        0.5  # how much of a move to it holds after the window; the rest is the season's
+    )
 
 
 def todays(data: Training) -> pa.Table:
@@ -71,24 +78,22 @@ class Opinions:
         if measure == "churn":
             return _scaled(measure, event_period(rows) >= periods)
         purchases, spend = outcomes(self.data, rows, periods)
-        # One freak order must not set the level for everyone.
-        most = 10 * purchases * np.reshape(self._order_value(measure, rows), (-1, 1))
+        most = FREAK_ORDER * purchases * np.reshape(self._order_value(measure, rows), (-1, 1))
         return _scaled(
             measure, (purchases if measure == "purchases" else np.minimum(spend, most)).sum(1)
         )
 
-    def _usual_miss(self, measure: Measure) -> float:
-        """By how much MBG/NBD fell short at this time of earlier years."""
+    def _miss(self, measure: Measure, cutoff_index: int) -> float:
+        """By how much MBG/NBD fell short after that cutoff; NaN if that is not known."""
         rows, window_days = self.data.active.rows, self.data.settings.window_days
-        age, periods = numbers(rows, "cutoff_index"), periods_in(window_days)
-        is_whole = len(self.data.daily) - age * PERIOD_DAYS > 0.9 * window_days
-        is_known, misses = is_whole & (periods_observed(rows) >= periods), []
-        for cutoff in np.unique(age[is_known & (age % 12 == 0)]):
-            then = rows.filter(is_known & (age == cutoff))
-            expected = self._of_mbg_nbd(measure, then, periods * PERIOD_DAYS)
-            miss = self._as_it_was(measure, then, periods) - expected
-            misses.append((YEAR_WEIGHT ** (cutoff / 12), miss))
-        return _mean(misses)
+        periods = periods_in(window_days)
+        then = rows.filter(
+            (numbers(rows, "cutoff_index") == cutoff_index) & (periods_observed(rows) >= periods)
+        )
+        if not len(then) or len(self.data.daily) - cutoff_index * PERIOD_DAYS <= 0.9 * window_days:
+            return np.nan
+        expected = self._of_mbg_nbd(measure, then, periods * PERIOD_DAYS)
+        return self._as_it_was(measure, then, periods) - expected
 
     def _of_cohorts(self, measure: Measure, rows: pa.Table) -> float:
         """Today's customers do what those of the same date did in earlier years."""
@@ -108,19 +113,26 @@ class Opinions:
     def settle(self, measure: Measure, rows: pa.Table, ours: Array, doubt: float) -> Total:
         """`doubt` is the standard error of the churn rate's log odds, by the shop's past levels."""
         own, is_rate = _scaled(measure, ours), measure == "churn"
-        plain = self._of_mbg_nbd(measure, rows, self.data.settings.window_days)
+        window_days = self.data.settings.window_days
+        plain = self._of_mbg_nbd(measure, rows, window_days)
         if len(self.data.daily) < YOUNG_DAYS and np.isfinite(plain):
-            error = 0.76 * doubt if is_rate else np.hypot(0.16, 0.86 * (own - plain))
-            return Total(TRUST_WHEN_YOUNG * own + (1 - TRUST_WHEN_YOUNG) * plain, float(error))
-        opinions = np.array(
-            [own, plain + self._usual_miss(measure), self._of_cohorts(measure, rows)]
-        )
+            error = np.hypot(0.23, 1.27 * (own - plain)) if is_rate else 0.75 * doubt
+            value = TRUST_WHEN_YOUNG * own + (1 - TRUST_WHEN_YOUNG) * plain
+            return Total(value, float(error), lasting=1)
+
+        usual_miss = _mean([(YEAR_WEIGHT**n, self._miss(measure, 12 * n)) for n in (1, 2, 3)])
+        # How the latest window compares with the same one a year before: a decline, or growth.
+        latest = periods_in(window_days)
+        drift = np.clip(self._miss(measure, latest) - self._miss(measure, latest + 12), -0.5, 0.5)
+        by_other_years = np.array([plain + usual_miss, self._of_cohorts(measure, rows)])
+        opinions = np.r_[own, by_other_years + DRIFT_THAT_LASTS * np.nan_to_num(drift)]
         opinions = opinions[np.isfinite(opinions)]
         if len(opinions) < 2:  # only the model has seen this season
-            return Total(own, 0.24 if is_rate else 0.21)
-        middle = np.median(opinions)
+            return Total(own, ALONE_ERROR if is_rate else 0.75 * doubt)
+
+        middle, surprise = np.median(opinions), np.nan_to_num(drift, nan=0.18)
         if is_rate:
-            return Total(float(middle), float(np.hypot(0.03, 0.5 * doubt)))
+            return Total(float(middle), math.hypot(0.04, 0.45 * doubt, 0.6 * surprise))
         # Sums are noisier than a rate, and gain more from an average.
-        error = np.linalg.norm([0.03, 0.3 * doubt, 0.4 * opinions.std(ddof=1)])
-        return Total(float(middle + opinions.mean()) / 2, float(error))
+        error = math.hypot(0.04, 0.77 * min(opinions.std(ddof=1), 0.5), 0.35 * surprise)
+        return Total(float(middle + opinions.mean()) / 2, error)

@@ -26,10 +26,11 @@ from churn.modelling.periods import (
     share_within,
 )
 from churn.modelling.stored import Array, Stored
-from churn.modelling.totals import Measure, Opinions, Total, todays
+from churn.modelling.totals import FREAK_ORDER, Measure, Opinions, Total, todays
 from churn.settings import PERIOD_DAYS
 
 MOST_SNAPSHOTS = 25_000
+MOST_MOVE = 3  # the factor by which a level may be moved to fit a total
 REPEAT_SPREAD = 0.3  # the squared spread in a customer's own pace, as a share of it
 
 
@@ -88,8 +89,7 @@ class ValueModel(Stored):
                 periods=np.log(usual / typical_order.typical, dtype=np.float32)[:, None],
                 periods_ago=ago[paid],
                 offset=np.zeros(len(paid)),
-                # One freak order must not set the level for everyone.
-                outcome=np.minimum(spend[paid] / purchases[paid] / usual, 10),
+                outcome=np.minimum(spend[paid] / purchases[paid] / usual, FREAK_ORDER),
                 # Large buyers make the total, so they count for more; in full, a few would rule.
                 weight=panel.weight[paid] * purchases[paid] * np.sqrt(usual / usual.mean()),
             )
@@ -116,14 +116,21 @@ class ValueModel(Stored):
 
         # The first purchases are the hazard model's, so only those after them can move.
         firsts = 1 - silent_for(hazards_of(margins), hazard.window_days).mean()
-        wanted, found = np.exp(settled("purchases").value), expected(self, "purchases").mean()
-        factor = np.clip((wanted - firsts) / max(found - firsts, 1e-9), 1 / 3, 3)
-        model = self.model_copy(update={"repeats": self.repeats.moved(np.log(factor))})
+        purchases, window = settled("purchases"), periods_in(hazard.window_days)
+        repeats = max(expected(self, "purchases").mean() - firsts, 1e-9)
+        shift = np.log(
+            np.clip((np.exp(purchases.value) - firsts) / repeats, 1 / MOST_MOVE, MOST_MOVE)
+        )
+        model = self.model_copy(
+            update={"repeats": self.repeats.moved(shift, window, purchases.lasting)}
+        )
         if not self.order_size:
             return model
         revenue = settled("revenue")
-        shift = revenue.value - np.log(expected(model, "revenue").mean())
-        update = {"order_size": self.order_size.moved(shift), "error": revenue.error}
+        factor = np.exp(revenue.value) / expected(model, "revenue").mean()
+        shift = np.log(np.clip(factor, 1 / MOST_MOVE, MOST_MOVE))
+        order_size = self.order_size.moved(shift, window, revenue.lasting)
+        update = {"order_size": order_size, "error": revenue.error}
         return model.model_copy(update=update)
 
     def _spread(self, rows: pa.Table, figures: dict[str, Array], buys: Array) -> dict[str, Array]:
