@@ -53,3 +53,8 @@ from ({{ history_of(ref('churn', 'subscription_terms'), 'started_on', [
     max_by({{ column }}, (is_running, if(is_running, coalesce(mrr, 0), 0), -days_ago, {{ column }}))
     filter (where {{ column }} is not null)
 {%- endmacro %}
+
+{# Whether a subscription ended within three days of a renewal, if those are counted from that day. #}
+{% macro ends_on_a_billing_day(billed_from) -%}
+    ({{ days_between(billed_from, 'ended_on') }} + 3) % (interval_months * {{ month_days() }}) < 6
+{%- endmacro %}

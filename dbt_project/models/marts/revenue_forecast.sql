@@ -9,8 +9,9 @@ with settings as (
 by_period as (
     select
         {%- for period in periods %}
-        sum({{ item_at('revenue_by_period', period) }}) as period_{{ period }}{{ ',' if not loop.last }}
+        sum({{ item_at('revenue_by_period', period) }}) as period_{{ period }},
         {%- endfor %}
+        count(revenue_by_period) as customers
     from {{ ref('churn', 'scores') }}
 ),
 
@@ -51,6 +52,7 @@ spread as (
         / avg(weighted.weight) over (partition by weighted.period) as revenue
     from weighted
     cross join by_period
+    where by_period.customers > 0
 ),
 
 months as (

@@ -18,7 +18,8 @@ select
     transactions.category,
     transactions.channel,
     -- DuckDB would make a join of `in`, and run it whether or not the column is read.
-    regexp_extract(lower(transactions.channel), '^({{ online | join("|") }})$', 0) != '' as is_online,
+    regexp_extract(lower(transactions.channel), '^({{ online | join("|") }})$', 0) != ''
+        as is_online,
     {%- for column in attribute_columns("input = 'transactions' and column_name != 'channel'") %}
     transactions.{{ column.column_name }},
     {%- endfor %}

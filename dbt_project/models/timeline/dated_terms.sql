@@ -74,16 +74,18 @@ judged as (
 )
 
 select
-    {%- for name, parts in [
-        ('plan', "'plan'"), ('mrr', "'mrr', 'seats'"), ('seats', "'seats'"),
-        ('interval', "'interval_months'")
-    ] %}
+    {%- for name, parts in [('plan', "'plan'"), ('mrr', "'mrr', 'seats'"), ('seats', "'seats'")] %}
     coalesce(bool_and(
         judged.term not in ({{ parts }})
         -- A stored model reads only what it was shown.
         or settings.is_scoring or array_contains(settings.fixed_attributes, '{{ name }}')
         or ((judged.records_changes or not judged.drifts) and not judged.marks_leavers)
-    ), true) as is_{{ name }}_dated{{ ',' if not loop.last }}
+    ), true) as is_{{ name }}_dated,
     {%- endfor %}
+    -- The model cannot do without it, so this only warns.
+    coalesce(bool_and(
+        judged.term != 'interval_months' or settings.is_scoring
+        or judged.records_changes or not judged.drifts
+    ), true) as is_interval_dated
 from judged
 cross join {{ ref('churn', 'settings') }} as settings

@@ -133,11 +133,9 @@ grouped as (
 -- In some businesses a change of plan restarts the billing year. The days of leaving tell.
 anchors as (
     select
-        {%- for name in ('first_billed_on', 'paid_from') %}
-        count(case
-            when ({{ days_between(name, 'ended_on') }} + 3) % (interval_months * {{ month_days() }}) < 6 then 1
-        end) as fitting_{{ name }}{{ ',' if loop.first }}
-        {%- endfor %}
+        count(case when {{ ends_on_a_billing_day('first_billed_on') }} then 1 end)
+            as fitting_first_billed_on,
+        count(case when {{ ends_on_a_billing_day('paid_from') }} then 1 end) as fitting_paid_from
     from grouped
     where
         interval_months > 1 and first_billed_on < paid_from

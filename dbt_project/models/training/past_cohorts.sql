@@ -26,7 +26,8 @@ spans as (
         {{ add_days('dated.cohort_date', 'settings.window_days') }} as last_day
     from dated
     cross join settings
-    where {{ days_between('settings.first_day', 'dated.cohort_date') }} >= 0.9 * settings.window_days
+    where
+        {{ days_between('settings.first_day', 'dated.cohort_date') }} >= 0.9 * settings.window_days
 ),
 
 -- A gap in the export, or a campaign, would pass for what customers do by themselves.
@@ -83,9 +84,10 @@ select
     years_back,
     count(*) as customers,
     count(case when purchases_after = 0 then 1 end) as churners,
-    {%- for name in ('purchases_before', 'purchases_after', 'revenue_before', 'revenue_after') %}
-    cast(sum({{ name }}) as double) as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    cast(sum(purchases_before) as double) as purchases_before,
+    cast(sum(purchases_after) as double) as purchases_after,
+    cast(sum(revenue_before) as double) as revenue_before,
+    cast(sum(revenue_after) as double) as revenue_after
 from members
-where purchases_before > 0
+where members.purchases_before > 0
 group by cutoff_index, years_back
