@@ -53,24 +53,24 @@ def churn(*arguments, **options):
     return said
 
 
-def dbt(*arguments, out, cwd=ROOT, fails=False, env=None, **settings):
+def dbt(*arguments, out, cwd=ROOT, fails=False, **settings):
     scratch = ("--target-path", f"{out}.target", "--log-path", f"{out}.logs")
     given = json.dumps({"out": out, **settings}, default=str)
-    options = {"env": env} if env else {}
-    return command("dbt", *arguments, *scratch, "--vars", given, cwd=cwd, fails=fails, **options)
+    return command("dbt", *arguments, *scratch, "--vars", given, cwd=cwd, fails=fails)
 
 
-def built_to(*models, out, **settings):
+def built_to(*models, out, env=None, **settings):
     """These models and what they need. As `churn run` does, it spares dbt a new parse."""
     target = Path(f"{out}.target")
     places = ("--project-dir", ROOT, "--profiles-dir", ROOT, "--target-path", target)
     out.mkdir(parents=True, exist_ok=True)
+    given = {"CHURN_COMMAND": json.dumps(settings, default=str)}
     with reusing_parse(ROOT, "duckdb", target):
         command(
             *("dbt", "run", "-s", *(f"+{model}" for model in models), *places, "--no-write-json"),
             *("--target", "duckdb", "--log-path", f"{out}.logs", "--vars", '{"out": "."}'),
             cwd=out,
-            also_in_env={"CHURN_COMMAND": json.dumps(settings, default=str)},
+            **({"env": env | given} if env else {"also_in_env": given}),
         )
 
 
