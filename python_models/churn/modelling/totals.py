@@ -24,7 +24,7 @@ Measure = Literal["churn", "purchases", "revenue"]
 YOUNG_DAYS, TRUST_WHEN_YOUNG = 400, 0.25
 YEAR_WEIGHT = 0.5  # of each earlier year, against the next
 DRIFT_THAT_LASTS = 0.4
-ALONE_ERROR = 0.33
+ALONE_ERROR = 0.33  # of the rate, where the model's is the only opinion
 FREAK_ORDER = 10  # times the usual; one such must not set the level for everyone
 
 
@@ -34,9 +34,8 @@ class Total:
 
     value: float
     error: float  # its standard error, apart from the customers' own luck
-    lasting: float = (
-        0.5  # how much of a move to it holds after the window; the rest is the season's
-    )
+    # How much of a move to it holds after the window. The rest is the season's.
+    lasting: float = 0.5
 
 
 def todays(data: Training) -> pa.Table:
