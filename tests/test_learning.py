@@ -1,5 +1,7 @@
 """The library's models and solver, against independent answers."""
 
+from dataclasses import replace
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -166,6 +168,19 @@ def test_last_years_cohort_and_the_coming_months_equal_sums_of_the_orders(shop, 
     assert run.expected_revenue_window == pytest.approx(customers.expected_revenue_window.sum())
     assert months.expected_revenue.sum() == pytest.approx(customers.expected_revenue_year.sum())
     assert list(months.days[:3]) == [31, 31, 30]
+
+
+def test_under_a_window_of_a_year_the_models_own_total_stands(shop):
+    data = training_in(shop).known_at(0)
+    rows, base = totals.todays(data), MbgNbd.fit(data)
+
+    def settled(window_days):
+        settings = data.settings.model_copy(update={"window_days": window_days})
+        opinions = totals.Opinions(replace(data, settings=settings), base)
+        return np.exp(opinions.settle("purchases", rows, np.full(len(rows), 99.0), 0.1).value)
+
+    assert settled(365) == pytest.approx(99)
+    assert settled(180) < 20
 
 
 @pytest.mark.parametrize(("later_ratio", "is_noticed"), [(1 / 3, True), (3, False)])

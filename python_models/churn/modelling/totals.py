@@ -130,8 +130,12 @@ class Opinions:
             return Total(own, ALONE_ERROR if is_rate else 0.75 * doubt)
 
         middle, surprise = np.median(opinions), np.nan_to_num(drift, nan=0.18)
+        mean = opinions.mean()
+        if window_days >= 365:
+            # A whole year has no season to correct, so the others only say how sure we are.
+            middle = mean = own
         if is_rate:
             return Total(float(middle), math.hypot(0.04, 0.45 * doubt, 0.6 * surprise))
         # Sums are noisier than a rate, and gain more from an average.
         error = math.hypot(0.04, 0.77 * min(opinions.std(ddof=1), 0.5), 0.35 * surprise)
-        return Total(float(middle + opinions.mean()) / 2, error)
+        return Total(float(middle + mean) / 2, error)
