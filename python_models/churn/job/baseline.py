@@ -6,6 +6,7 @@ It is kept in files, because the next build replaces the tables, if only to scor
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,11 +44,11 @@ class Baseline:
     def rows(self, name: str) -> list[dict[str, Any]]:
         return self.db.rows(f"from {self.table(name)} order by all")
 
-    @property
+    @cached_property
     def facts(self) -> dict[str, Any]:
         return self.rows("settings")[0]
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         try:
             return Settings.model_validate_json(self.facts["all_settings"])

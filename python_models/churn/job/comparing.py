@@ -86,12 +86,14 @@ def _why_not_judged(published: Baseline, edited: Baseline) -> str | None:
         if getattr(published.settings, name) != getattr(edited.settings, name):
             return f"With another {name}, churn means something else, so accuracy is not compared."
     (old,), (new,) = published.rows("data"), edited.rows("data")
-    # A few late or corrected rows are ordinary.
-    for name in (name for name in old if not math.isclose(old[name], new[name], rel_tol=0.005)):
-        return (
-            f"The data up to that day has changed ({name}: {old[name]:,.0f} becomes "
-            f"{new[name]:,.0f}), so accuracy is not compared. Train on it without your edit first."
-        )
+    for name in old:
+        # A few late or corrected rows are ordinary.
+        if not math.isclose(old[name], new[name], rel_tol=0.005):
+            return (
+                f"The data up to that day has changed ({name}: {old[name]:,.0f} becomes "
+                f"{new[name]:,.0f}), so accuracy is not compared. "
+                "Train on it without your edit first."
+            )
     return None
 
 

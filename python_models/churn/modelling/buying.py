@@ -57,14 +57,15 @@ class BuyingModel(Hazard):
         trust = min(1, len(self.linear.past_levels) / TRUSTED_AFTER_PERIODS)
         first_shift = shift_to(trust * risk(margins).mean() + (1 - trust) * risk(plain).mean())
         own = margins + first_shift
-        total = Opinions(data, self.base).settle("churn", rows, risk(own), self._doubt(own))
+        doubt = self._doubt(own)
+        total = Opinions(data, self.base).settle("churn", rows, risk(own), doubt)
         shift = shift_to(expit(total.value))
         assert self.linear.coming_covariance is not None
         spread = self.linear.coming_covariance * (total.error / self._doubt(margins + shift)) ** 2
         linear = self.linear.moved(first_shift, self._window, 1)
         linear = linear.moved(shift - first_shift, self._window, total.lasting)
         linear = linear.model_copy(update={"coming_covariance": spread})
-        return self.model_copy(update={"linear": linear, "level_doubt": self._doubt(own)})
+        return self.model_copy(update={"linear": linear, "level_doubt": doubt})
 
     def _doubt(self, margins: Array) -> float:
         """The standard error of these customers' churn rate, in log odds."""

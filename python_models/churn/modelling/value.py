@@ -46,6 +46,10 @@ def _on_purchases(counts: Array, flows: Array) -> Array:
     return np.asarray(paid * kept[:, None])
 
 
+def _shift_by(factor: float) -> float:
+    return float(np.log(np.clip(factor, 1 / MOST_MOVE, MOST_MOVE)))
+
+
 class ValueModel(Stored):
     repeats: PanelFit
     typical_order: GammaGamma | None
@@ -107,28 +111,23 @@ class ValueModel(Stored):
         rows, opinions = todays(data), Opinions(data, hazard.base, self.typical_order)
         inputs = hazard.inputs(rows)
         margins = hazard.margins(inputs)
-
-        def expected(model: Self, measure: Measure) -> Array:
-            return model.expect(rows, hazard, inputs, margins)[f"expected_{measure}_window"]
+        figures = self.expect(rows, hazard, inputs, margins)
 
         def settled(measure: Measure) -> Total:
-            return opinions.settle(measure, rows, expected(self, measure), hazard.level_doubt)
+            ours = figures[f"expected_{measure}_window"]
+            return opinions.settle(measure, rows, ours, hazard.level_doubt)
 
         # The first purchases are the hazard model's, so only those after them can move.
         firsts = 1 - silent_for(hazards_of(margins), hazard.window_days).mean()
         purchases, window = settled("purchases"), periods_in(hazard.window_days)
-        repeats = max(expected(self, "purchases").mean() - firsts, 1e-9)
-        shift = np.log(
-            np.clip((np.exp(purchases.value) - firsts) / repeats, 1 / MOST_MOVE, MOST_MOVE)
-        )
-        model = self.model_copy(
-            update={"repeats": self.repeats.moved(shift, window, purchases.lasting)}
-        )
+        later = max(figures["expected_purchases_window"].mean() - firsts, 1e-9)
+        shift = _shift_by((np.exp(purchases.value) - firsts) / later)
+        repeats = self.repeats.moved(shift, window, purchases.lasting)
+        model = self.model_copy(update={"repeats": repeats})
         if not self.order_size:
             return model
-        revenue = settled("revenue")
-        factor = np.exp(revenue.value) / expected(model, "revenue").mean()
-        shift = np.log(np.clip(factor, 1 / MOST_MOVE, MOST_MOVE))
+        revenue, moved = settled("revenue"), model.expect(rows, hazard, inputs, margins)
+        shift = _shift_by(np.exp(revenue.value) / moved["expected_revenue_window"].mean())
         order_size = self.order_size.moved(shift, window, revenue.lasting)
         update = {"order_size": order_size, "error": revenue.error}
         return model.model_copy(update=update)
