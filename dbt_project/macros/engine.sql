@@ -90,6 +90,37 @@
     (select *{% for name in names if name not in present %}, null as {{ name }}{% endfor %} from {{ relation }})
 {%- endmacro %}
 
+{# The columns of these relations, in order: each as its relation's place, its name and its type. #}
+{% macro columns_of(relations) %}
+    {{ return(adapter.dispatch('columns_of', 'churn')(relations)) }}
+{% endmacro %}
+
+{% macro duckdb__columns_of(relations) %}
+    {% set query %}
+        select listed.place, columns.column_name, columns.data_type
+        from (values
+            {%- for it in relations %}
+            ({{ loop.index0 }}, {{ quoted([it.database, it.schema, it.identifier] | join('.') | lower) }}),
+            {%- endfor %}
+        ) as listed (place, name)
+        inner join duckdb_columns() as columns
+            on listed.name = lower(concat_ws('.', database_name, schema_name, table_name))
+        order by listed.place, columns.column_index
+    {% endset %}
+    {{ return(run_query(query).rows) }}
+{% endmacro %}
+
+{% macro spark__columns_of(relations) %}
+    {% set found = [] %}
+    {% for relation in relations %}
+        {% set place = loop.index0 %}
+        {% for column in adapter.get_columns_in_relation(relation) %}
+            {% do found.append((place, column.name, column.dtype)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
 {# A group's values as a list, in order. #}
 {% macro list_of(value, order_by) -%}
     {{ return(adapter.dispatch('list_of', 'churn')(value, order_by)) }}

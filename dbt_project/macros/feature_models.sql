@@ -27,26 +27,25 @@
 
 {# Every feature column with its model and its kind: number, flag, category or list. #}
 {% macro feature_columns() %}
-    {% set found = {} %}
-    {% for package, name in all_feature_models() %}
-        {% set relation = ref(package, name) %}
-        {% set of_model = {'model': name, 'package': package, 'alias': 'model_' ~ loop.index} %}
-        {% for column in (adapter.get_columns_in_relation(relation) if execute else [])
-            if column.name != 'snapshot_id' %}
-            {% set type = column.dtype | upper %}
-            {% if column.name in found %}
-                {{ refuse("Feature `" ~ column.name ~ "` is in both " ~ found[column.name].model
-                    ~ " and " ~ name ~ ". Rename one.") }}
-            {% elif type.startswith(('DATE', 'TIME', 'INTERVAL')) %}
-                {{ refuse("Feature `" ~ column.name ~ "` in " ~ name ~ " is a " ~ type
-                    ~ ". Make it a number, such as days ago.") }}
-            {% endif %}
-            {% set kind = 'list' if type.endswith('[]') or type.startswith('ARRAY')
-                else 'flag' if type == 'BOOLEAN'
-                else 'category' if type.startswith(('VARCHAR', 'STRING', 'ENUM'))
-                else 'number' %}
-            {% do found.update({column.name: dict(of_model, name=column.name, kind=kind)}) %}
-        {% endfor %}
+    {% set models, relations, found = all_feature_models(), [], {} %}
+    {% for package, name in models %}{% do relations.append(ref(package, name)) %}{% endfor %}
+    {% for place, column, type in (columns_of(relations) if execute else []) if column != 'snapshot_id' %}
+        {% set (package, name), type = models[place | int], type | upper %}
+        {% if column in found %}
+            {{ refuse("Feature `" ~ column ~ "` is in both " ~ found[column].model
+                ~ " and " ~ name ~ ". Rename one.") }}
+        {% elif type.startswith(('DATE', 'TIME', 'INTERVAL')) %}
+            {{ refuse("Feature `" ~ column ~ "` in " ~ name ~ " is a " ~ type
+                ~ ". Make it a number, such as days ago.") }}
+        {% endif %}
+        {% set kind = 'list' if type.endswith('[]') or type.startswith('ARRAY')
+            else 'flag' if type == 'BOOLEAN'
+            else 'category' if type.startswith(('VARCHAR', 'STRING', 'ENUM'))
+            else 'number' %}
+        {% do found.update({column: {
+            'name': column, 'kind': kind, 'model': name, 'package': package,
+            'alias': 'model_' ~ (place | int + 1)
+        }}) %}
     {% endfor %}
     {{ return(found.values() | list) }}
 {% endmacro %}

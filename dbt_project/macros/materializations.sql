@@ -1,0 +1,55 @@
+{# dbt's own materializations rename and drop through the adapter, which builds a new Jinja context
+   for each step: more time than most of these models take. These do the same swap in plain SQL.
+   dbt uses them in this project alone, and never in a host. #}
+
+{% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
+    {#- DuckDB cannot rename a table that has a foreign key. #}
+    {% if model.language == 'sql'
+        and (model.constraints or model.columns.values() | selectattr('constraints') | list) %}
+        {{ return(dbt.materialization_table_duckdb()) }}
+    {% endif %}
+    {% set draft = begin_draft('table') %}
+    {#- dbt runs Python only from a materialization itself, not from a macro that one calls. #}
+    {% call statement('main', language=model.language) -%}
+        {{- create_table_as(false, draft, compiled_code, model.language) }}
+    {%- endcall %}
+    {{ return(swap_in(draft)) }}
+{% endmaterialization %}
+
+{% materialization view, adapter='duckdb' %}
+    {% set draft = begin_draft('view') %}
+    {% call statement('main') %}{{ create_view_as(draft, compiled_code) }}{% endcall %}
+    {{ return(swap_in(draft)) }}
+{% endmaterialization %}
+
+{# Where to build: under the model's own name, if there is nothing to replace. #}
+{% macro begin_draft(type) %}
+    {% set draft = this.incorporate(type=type) %}
+    {% if load_cached_relation(this) %}
+        {% set draft = make_intermediate_relation(draft) %}
+        {% do drop_relation_if_exists(load_cached_relation(draft)) %}
+    {% endif %}
+    {% if pre_hooks %}
+        {% do run_hooks(pre_hooks, inside_transaction=false) %}
+        {% do run_hooks(pre_hooks, inside_transaction=true) %}
+    {% endif %}
+    {{ return(draft) }}
+{% endmacro %}
+
+{% macro swap_in(draft) %}
+    {% set existing, relation = load_cached_relation(this), this.incorporate(type=draft.type) %}
+    {% if existing %}
+        {% call statement('swap') %}
+            drop {{ existing.type }} {{ existing }} cascade;
+            alter {{ draft.type }} {{ draft }} rename to {{ adapter.quote(relation.identifier) }}
+        {% endcall %}
+        {% do adapter.cache_dropped(existing) %}
+    {% endif %}
+    {% if config.get('indexes') %}{% do create_indexes(relation) %}{% endif %}
+    {% if post_hooks %}{% do run_hooks(post_hooks, inside_transaction=true) %}{% endif %}
+    {% if config.get('grants') %}{% do apply_grants(relation, config.get('grants'), false) %}{% endif %}
+    {% if config.get('persist_docs') %}{% do persist_docs(relation, model) %}{% endif %}
+    {% do adapter.commit() %}
+    {% if post_hooks %}{% do run_hooks(post_hooks, inside_transaction=false) %}{% endif %}
+    {{ return({'relations': [relation]}) }}
+{% endmacro %}
