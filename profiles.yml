@@ -27,3 +27,12 @@ churn:
         spark.ui.showConsoleProgress: "false"
         # Otherwise every task opens 200 shuffle files, which is most of a small model's time.
         spark.shuffle.sort.bypassMergeThreshold: "1"
+        # The driver mostly plans, in code that runs too seldom to repay Java's slower compiler.
+        spark.driver.defaultJavaOptions: -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m
+        # Let the models share their compiled code, and spend less on each plan.
+        spark.sql.artifact.isolation.enabled: "false"
+        spark.sql.codegen.cache.maxEntries: "4000"
+        spark.sql.constraintPropagation.enabled: "false"
+        spark.sql.ui.explainMode: simple
+        spark.sql.maxPlanStringLength: "2000"
+        spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs: "false"

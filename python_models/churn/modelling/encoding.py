@@ -73,7 +73,8 @@ class Encoder(Stored):
 
 
 def signed_log(values: Array) -> Array:
-    return np.asarray(np.copysign(np.log1p(np.abs(values)), values))
+    # NumPy's log is vectorised on more processors than its log1p is.
+    return np.asarray(np.copysign(np.log(1 + np.abs(values)), values))
 
 
 class Scaler(Stored):

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from churn.modelling.data import flags, numbers
 from churn.modelling.encoding import level_codes, signed_log
@@ -88,17 +89,34 @@ def _without_repeats(topics: Explained, rows: pa.Table) -> Array:
     return effects
 
 
-@lru_cache(100_000)
-def _rhythm(recency: int, gap: int, pattern: int) -> str:
-    when = {0: "today", 1: "yesterday"}.get(recency, f"{recency:,} days ago")
+def _when(recency: int) -> str:
+    return {0: "today", 1: "yesterday"}.get(recency, f"{recency:,} days ago")
+
+
+@lru_cache(20_000)
+def _around_when(gap: int, pattern: int) -> tuple[str, str]:
+    """The words before and after those for the day of the last purchase."""
     every = f"every {'day' if gap == 1 else f'{gap:,} days'}"
     return {
-        _ONCE: f"bought only once, {when}",
-        _TWICE: f"bought twice, {counted(gap, 'day')} apart, and last {when}",
-        _STEADY: f"last bought {when}; usually buys {every}",
-        _SELDOM: f"buys only {every} on average; last bought {when}",
-        _SLOWED: f"last bought {when}; used to buy {every}",
+        _ONCE: ("bought only once, ", ""),
+        _TWICE: (f"bought twice, {counted(gap, 'day')} apart, and last ", ""),
+        _STEADY: ("last bought ", f"; usually buys {every}"),
+        _SELDOM: (f"buys only {every} on average; last bought ", ""),
+        _SLOWED: ("last bought ", f"; used to buy {every}"),
     }[pattern]
+
+
+def _rhythms(recencies: Array, gaps: Array, patterns: Array) -> pa.Array:
+    """Nearly every customer's differs, so the parts are worded once and joined by Arrow."""
+    days, which_day = np.unique(recencies.astype(int), return_inverse=True)
+    keys, which_key = np.unique((10 * gaps + patterns).astype(int), return_inverse=True)
+    before, after = zip(*(_around_when(*divmod(key, 10)) for key in keys.tolist()), strict=True)
+    return pc.binary_join_element_wise(
+        pa.array(before).take(which_key),
+        pa.array(map(_when, days.tolist())).take(which_day),
+        pa.array(after).take(which_key),
+        "",
+    )
 
 
 def _patterns(rows: pa.Table, is_riskier: Array) -> Array:
@@ -131,20 +149,19 @@ def _wording(feature: Feature, median: float | None) -> Callable[[float], str]:
 
 def _phrases(
     feature: Feature, rows: pa.Table, chosen: Array, norm: Norm | None, is_riskier: Array
-) -> tuple[list[str], Array]:
-    """The distinct phrases for the chosen rows, and which of them each row gets."""
+) -> pa.Array:
+    """The phrase for each of the chosen rows."""
     if feature.is_category:
         coded = rows[feature.feature].take(chosen).combine_chunks().dictionary_encode("encode")
-        return [feature.worded(v) for v in coded.dictionary.to_pylist()], coded.indices.to_numpy()
+        return pa.array(map(feature.worded, coded.dictionary.to_pylist())).take(coded.indices)
     values = numbers(rows, feature.feature)[chosen]
     if feature.feature == "recency_days":
         gaps = np.nan_to_num(numbers(rows, "mean_gap_days")[chosen].round(), nan=0)
-        patterns = _patterns(rows, is_riskier)[chosen]
-        keys, which = np.unique((values * 10**5 + gaps) * 10 + patterns, return_inverse=True)
-        return [_rhythm(k // 10**6, k // 10 % 10**5, k % 10) for k in map(int, keys)], which
+        return _rhythms(values, gaps, _patterns(rows, is_riskier)[chosen])
     # Rounding to what will be shown leaves few distinct values to put into words.
     distinct, which = np.unique(feature.as_shown(values), return_inverse=True)
-    return list(map(_wording(feature, norm.median if norm else None), distinct.tolist())), which
+    worded = _wording(feature, norm.median if norm else None)
+    return pa.array(map(worded, distinct.tolist())).take(which)
 
 
 def _plain_lean(feature: Feature, rows: pa.Table, norm: Norm) -> Array:
@@ -193,15 +210,14 @@ def top_reasons(
             push[has_gone & is_riskier, at], rings_true[has_gone, at] = np.inf, True
     strongest = _strongest(push, rings_true)
 
-    phrases: list[str] = []
+    phrases = [pa.array([], pa.string())]
     codes = np.full((len(rows), REASONS), -1, np.int32)
     for at, topic in enumerate(topics.features):
         chosen, place = np.nonzero(strongest == at)
         if len(chosen):
-            its_phrases, which = _phrases(named[topic], rows, chosen, norms.get(topic), is_riskier)
-            codes[chosen, place] = len(phrases) + which
-            phrases += its_phrases
-    words = pa.array(phrases, pa.string())
+            codes[chosen, place] = sum(map(len, phrases)) + np.arange(len(chosen))
+            phrases.append(_phrases(named[topic], rows, chosen, norms.get(topic), is_riskier))
+    words = pa.concat_arrays(phrases)
     return {
         "reasons_raise_risk": pa.array(is_riskier),
         **{

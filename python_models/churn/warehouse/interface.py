@@ -1,5 +1,6 @@
 """What the library asks of an engine. Queries are written once, in DuckDB's SQL."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -30,9 +31,15 @@ def records(relation: Relation) -> list[dict[str, Any]]:
     return list(collect(relation).to_pylist())
 
 
+@functools.cache
+def _in_memory() -> duckdb.DuckDBPyConnection:
+    """Opening a database takes longer than typing a few records."""
+    return duckdb.connect(config={"threads": 1})
+
+
 def typed(types: Mapping[str, str], values: Sequence[Any]) -> "pa.Table":
     """Records as a table that either engine takes."""
-    with duckdb.connect() as db:
+    with _in_memory().cursor() as db:
         return collect(db.sql(typed_rows(types, values)))
 
 

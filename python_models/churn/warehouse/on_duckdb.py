@@ -18,7 +18,7 @@ from churn.warehouse.sql import file_literal, literal, render, typed_rows
 if TYPE_CHECKING:
     import pyarrow as pa
 
-BATCH_ROWS = 16_384
+BATCH_ROWS = 32_768
 LARGEST_POOL_MB = 1000
 LEAST_MEMORY, LINE_BYTES, CUSTOMER_BYTES = 1_200_000_000, 65, 1000
 
