@@ -59,7 +59,7 @@ def dbt(*arguments, out, cwd=ROOT, fails=False, **settings):
     return command("dbt", *arguments, *scratch, "--vars", given, cwd=cwd, fails=fails)
 
 
-def built_to(*models, out, env=None, **settings):
+def built_to(*models, out, env=None, how="run", **settings):
     """These models and what they need. As `churn run` does, it spares dbt a new parse."""
     target = Path(f"{out}.target")
     places = ("--project-dir", ROOT, "--profiles-dir", ROOT, "--target-path", target)
@@ -67,7 +67,7 @@ def built_to(*models, out, env=None, **settings):
     given = {"CHURN_COMMAND": json.dumps(settings, default=str)}
     with reusing_parse(ROOT, "duckdb", target):
         command(
-            *("dbt", "run", "-s", *(f"+{model}" for model in models), *places, "--no-write-json"),
+            *("dbt", how, "-s", *(f"+{model}" for model in models), *places, "--no-write-json"),
             *("--target", "duckdb", "--log-path", f"{out}.logs", "--vars", '{"out": "."}'),
             cwd=out,
             **({"env": env | given} if env else {"also_in_env": given}),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import churn, dbt, one, query, saved, simulated, working
+from helpers import built_to, churn, one, query, saved, simulated, working
 
 pytestmark = pytest.mark.slow
 START = pd.Timestamp("2023-01-01")
@@ -39,7 +39,7 @@ def scored(run, tmp_path):
             run(orders)
         else:
             file = saved(orders, tmp_path / "orders.parquet")
-            dbt("build", "-s", "+customer_risk_plan", out=out, transactions=file, **settings)
+            built_to("customer_risk_plan", how="build", out=out, transactions=file, **settings)
         active = working(out, "from customer_risk_plan where risk_tier != 'Churned'")
         assert active.churn_probability.between(0, 1).all()
         assert active.reason_1.notna().mean() > 0.9

@@ -17,6 +17,7 @@ def test_the_sql_is_clean(demo, tmp_path):
     config = tmp_path / "sqlfluff.cfg"
     config.write_text(f"[sqlfluff:templater:dbt:context]\nout = {tmp_path / 'out'}\n")
     copy_of(demo, tmp_path)
-    execute(
-        BIN / "sqlfluff", "lint", "--config", config, "dbt_project/models", "tests/dbt", cwd=ROOT
-    )
+    # Sweeping the syntax trees for garbage would take a third of the time.
+    sqlfluff = "import gc, sqlfluff.cli.commands as it; gc.set_threshold(10**6); it.cli()"
+    folders = ("dbt_project/models", "tests/dbt")
+    execute(BIN / "python", "-c", sqlfluff, "lint", "--config", config, *folders, cwd=ROOT)
