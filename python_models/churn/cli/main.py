@@ -91,7 +91,7 @@ def check(as_json: bool, **given: Any) -> None:
 
 @main.command()
 @click.argument("customer")
-@options.out
+@options.results
 def explain(customer: str, folder: Folder) -> None:
     """Show one customer's score, reasons, history and action.
 
@@ -140,18 +140,18 @@ def score(folder: Folder, **given: Any) -> None:
 
 @main.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@options.out
+@options.results
 @options.assigning
-def compare(folder: Folder, as_json: bool, changes: tuple[str, ...]) -> None:
+def compare(folder: Folder, as_json: bool, assigned: tuple[str, ...]) -> None:
     """Set the project as edited, or with --set, beside the published run. Nothing is changed."""
     from churn.cli import comparing, terminal
 
-    facts = comparing.compare(folder, options.given_settings(changes))
+    facts = comparing.compare(folder, options.given_settings(assigned))
     click.echo(json.dumps(facts, default=str) if as_json else terminal.render("compare", **facts))
 
 
 @main.command()
-@options.out
+@options.results
 def health(folder: Folder) -> None:
     """Say whether the model is fine. The exit code is 3 if it should be retrained."""
     from churn.cli import results
@@ -199,7 +199,7 @@ def backfill(folder: Folder, months: int, **given: Any) -> None:
 @click.option(
     "--started", metavar="DAY", type=click.DateTime(["%Y-%m-%d"]), help="The day that it was sent."
 )
-@options.out
+@options.results
 def campaign(
     name: str | None,
     holdout: float | None,
@@ -223,7 +223,7 @@ def campaign(
 
 @main.command()
 @click.argument("customer")
-@options.out
+@options.results
 def forget(customer: str, folder: Folder) -> None:
     """Remove one person, named by an id or an email, from everything stored."""
     from churn.cli import upkeep

@@ -24,11 +24,9 @@ def _all_of(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def _folder(path: str | None, target: str | None, *, builds: bool) -> Folder:
+def _own_folder(path: str | None, target: str | None) -> Folder:
     from churn.cli import project
 
-    if not (path or builds) and (hosts := project.host_results(target)):
-        return Folder(hosts.resolve())
     if target not in (None, "duckdb", "spark"):
         raise ChurnError(f"There are no results of a target `{target}`. Use duckdb or spark.")
     default = (project.enclosing() or Path.cwd()) / "warehouse" / ("spark" * (target == "spark"))
@@ -36,45 +34,62 @@ def _folder(path: str | None, target: str | None, *, builds: bool) -> Folder:
     return Folder(root, target or Folder(root).used_engine or "duckdb")
 
 
-def out(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command its `folder`."""
-
-    @click.option("--out", metavar="DIR", help="The results' folder. [default: warehouse]")
-    @click.option(
+_placing = _all_of(
+    click.option("--out", metavar="DIR", help="The results' folder. [default: warehouse]"),
+    click.option(
         "--target",
         metavar="NAME",
         help="duckdb or spark; in a host project, one of its targets. [default: the folder's]",
-    )
+    ),
+)
+
+
+def results(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command the `folder` whose results it works on, which may be a host's."""
+
+    @_placing
     @functools.wraps(command)
     def with_folder(out: str | None, target: str | None, **given: Any) -> None:
         from churn.cli import project
 
-        if (
-            given.get("transactions") == ()
-            and not (out or given.get("query"))
-            and project.host_results(target)
-        ):
-            raise ChurnError(
-                "This project builds churn as a package, so use `dbt build`. To audit it, add "
-                "--vars '{audit: true}'. To work on a file instead, name it."
-            )
-        command(folder=_folder(out, target, builds="assigned" in given), **given)
+        hosts = None if out else project.host_results(target)
+        command(folder=Folder(hosts.resolve()) if hosts else _own_folder(out, target), **given)
 
     return with_folder
 
 
-def _set(name: str) -> Decorator:
-    words = "Any setting, such as window_days=90."
-    return click.option("--set", name, metavar="NAME=VALUE", multiple=True, help=words)
+def out(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command the `folder` to build in."""
+
+    @_placing
+    @functools.wraps(command)
+    def with_folder(out: str | None, target: str | None, **given: Any) -> None:
+        from churn.cli import project
+
+        names_nothing = given.get("transactions") == () and not (out or given.get("query"))
+        if names_nothing and project.host_results(target):
+            raise ChurnError(
+                "This project builds churn as a package, so use `dbt build`. To audit it, add "
+                "--vars '{audit: true}'. To work on a file instead, name it."
+            )
+        command(folder=_own_folder(out, target), **given)
+
+    return with_folder
 
 
+assigning = click.option(
+    "--set",
+    "assigned",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="Any setting, such as window_days=90.",
+)
 settings = _all_of(
     click.option(
         "--as-of", metavar="DAY", help="The day to score on. [default: the last of ordinary trade]"
     ),
-    _set("assigned"),
+    assigning,
 )
-assigning = _set("changes")  # for a command that builds nothing in its folder
 writing = click.option(
     "--write-to", metavar="URL", help="Put the business marts in this database's schema `churn`."
 )
