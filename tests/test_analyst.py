@@ -1,5 +1,6 @@
 """An analyst's own copy of the project, edited in SQL, YAML and seeds as the docs say."""
 
+import functools
 import re
 import sys
 
@@ -68,6 +69,40 @@ def test_a_run_keeps_an_analysts_incremental_model_and_honours_an_edit(
     assert "Setting `budget` has changed" in said
     dbt(*models, out=out, cwd=project)
     assert list(working(out, "from own").budget) == [100, 100, 200]
+
+
+def test_an_analysts_models_keep_their_configs_and_outlast_a_failed_rebuild(project, tmp_path):
+    out, models = tmp_path / "out", project / "dbt_project/models"
+    (models / "own.sql").write_text(
+        """{{ config(
+            pre_hook="create table if not exists log (hook text); insert into log values ('pre')",
+            post_hook="insert into log select 'post ' || n from {{ this }}",
+            indexes=[{'columns': ['n']}], persist_docs={'relation': true}, tags=['own']
+        ) }} select 1 as n"""
+    )
+    (models / "shifting.sql").write_text("{{ config(tags=['own']) }} select 1 as n")
+    (models / "keyed.sql").write_text("{{ config(tags=['own']) }} select 1 as n")
+    (models / "own.yml").write_text(
+        """models:
+        - {name: own, description: Mine}
+        - name: keyed
+          config: {contract: {enforced: true}}
+          columns: [{name: n, data_type: integer, constraints: [{type: primary_key}]}]"""
+    )
+    build = functools.partial(dbt, "run", "-s", "tag:own", out=out, cwd=project)
+    build()
+    edit(models / "own.sql", "select 1", "select 2")
+    edit(models / "shifting.sql", "tags=", "materialized='view', tags=")
+    build()
+    edit(models / "own.sql", "select 2", "select error('no')")
+    build(fails=True)
+    assert list(working(out, "from own").n) == [2]
+    assert list(working(out, "from log").hook) == ["pre", "post 1", "pre", "post 2"]
+    tables = working(out, "from duckdb_tables()").set_index("table_name")
+    assert set(tables.index) == {"own", "keyed", "log"}
+    assert (tables.comment["own"], tables.index_count["own"]) == ("Mine", 1)
+    assert tables.has_primary_key["keyed"]
+    assert list(working(out, "from shifting").n) == [1]
 
 
 def test_a_changed_file_is_noticed_and_an_unchanged_one_is_not_read_again(shop_tables, tmp_path):

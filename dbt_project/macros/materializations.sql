@@ -3,9 +3,7 @@
    dbt uses them in this project alone, and never in a host. #}
 
 {% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
-    {#- DuckDB cannot rename a table that has a foreign key. #}
-    {% if model.language == 'sql'
-        and (model.constraints or model.columns.values() | selectattr('constraints') | list) %}
+    {% if model.language == 'sql' and not is_plain_swap() %}
         {{ return(dbt.materialization_table_duckdb()) }}
     {% endif %}
     {% set draft = begin_draft('table') %}
@@ -17,10 +15,19 @@
 {% endmaterialization %}
 
 {% materialization view, adapter='duckdb' %}
+    {% if not is_plain_swap() %}
+        {{ return((dbt.get('materialization_view_duckdb') or dbt.materialization_view_default)()) }}
+    {% endif %}
     {% set draft = begin_draft('view') %}
     {% call statement('main') %}{{ create_view_as(draft, compiled_code) }}{% endcall %}
     {{ return(swap_in(draft)) }}
 {% endmaterialization %}
+
+{# A table with keys, or one in an attached database, may not take a rename. #}
+{% macro is_plain_swap() %}
+    {% set constraints = model.constraints or model.columns.values() | selectattr('constraints') | list %}
+    {{ return(not constraints and this.database == target.database) }}
+{% endmacro %}
 
 {# Where to build: under the model's own name, if there is nothing to replace. #}
 {% macro begin_draft(type) %}

@@ -34,3 +34,11 @@
         {% endif %}
     {% endfor %}
 {% endmacro %}
+
+{# A row for each of these models, from which Python finds their tables. #}
+{% macro relations_of(names) -%}
+    {%- for name in names %}
+    select '{{ name }}' as table_name, {{ quoted(ref('churn', name).render()) }} as relation
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
