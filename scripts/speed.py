@@ -202,10 +202,9 @@ def million(folder: Path) -> None:
 
 
 def tenfold(folder: Path) -> None:
-    million = shop(1_000_000, folder)
-    for name, file in (("1", million), ("10", resized(million, 10**7, folder / "ten.parquet"))):
-        options = ("--set", "memory_limit=8GB", "--out", folder / name)
-        timed(f"churn run, {name} million customers in 8 GB", CHURN, "run", file, *options)
+    file = resized(shop(1_000_000, folder), 10**7, folder / "ten.parquet")
+    options = ("--set", "memory_limit=4GB", "--out", folder / "out")
+    timed("churn run, ten million customers in 4 GB", CHURN, "run", file, *options)
 
 
 def database(folder: Path) -> None:

@@ -7,4 +7,8 @@ select
     {%- endfor %}
     features.fold
 from {{ ref('churn', 'features') }} as features
-where features.is_current and features.is_active
+-- Filtered directly, DuckDB expects few rows, and holds every join's wide result in memory.
+where features.snapshot_id in (
+    select snapshots.snapshot_id from {{ ref('churn', 'snapshots') }} as snapshots
+    where snapshots.is_current and snapshots.is_active
+)
