@@ -17,7 +17,9 @@ def installed(folder, python, *requirements):
     execute(
         UV, "venv", "--python", python, folder / "env", env=os.environ | {"PYENV_VERSION": python}
     )
-    execute(UV, "pip", "install", "--python", folder / "env", *requirements)
+    execute(
+        UV, "pip", "install", "--no-compile-bytecode", "--python", folder / "env", *requirements
+    )
     return folder / "env"
 
 
