@@ -92,7 +92,9 @@ def test_an_analysts_models_keep_their_configs_and_outlast_a_failed_rebuild(proj
     build = functools.partial(dbt, "run", "-s", "tag:own", out=out, cwd=project)
     build()
     edit(models / "own.sql", "select 1", "select 2")
-    edit(models / "shifting.sql", "tags=", "materialized='view', tags=")
+    edit(
+        models / "shifting.sql", "tags=", "materialized='view', indexes=[{'columns': ['n']}], tags="
+    )
     build()
     edit(models / "own.sql", "select 2", "select error('no')")
     build(fails=True)

@@ -184,6 +184,34 @@ def test_dev_can_defer_to_prod_and_never_touches_its_results(host):
     assert before == [path.stat().st_mtime_ns for path in files]
 
 
+def test_out_may_come_from_the_environment(host, tmp_path):
+    add_settings(host, """out: "{{ env_var('SHOP_RESULTS') }}" """)
+    shutil.move(host / "churn_results", tmp_path / "kept")
+    there = {"cwd": host, "also_in_env": {"SHOP_RESULTS": str(tmp_path / "kept")}}
+    command("dbt", "run", "-s", "given_settings", "landing", **there)
+    folder = table(host, "from analytics_churn.landing").folder[0]
+    assert (host / folder).resolve() == tmp_path / "kept/prod"
+    assert churn("health", **there).startswith("fine")
+    assert "environment variable SHOP_RESULTS" in churn("health", cwd=host, fails=True)
+
+
+def test_a_var_that_dbt_would_misplace_is_refused(host):
+    said = dbt(host, "run", "--vars", "{churn: {feature_models: [features]}}", fails=True)
+    assert "`feature_models` under `churn:` in --vars" in said
+    edit(host / "dbt_project.yml", "  churn:", "  actions_table: main.orders\n  churn:")
+    assert "add `actions_table: null`" in dbt(host, "run", "-s", "+landing", fails=True)
+    add_settings(host, "actions_table: null")
+    dbt(host, "run", "-s", "+landing", "assumed_actions")
+
+
+def test_a_host_that_lets_packages_override_materializations_still_builds(host):
+    flag = "require_explicit_package_overrides_for_builtin_materializations: false"
+    edit(host / "dbt_project.yml", "flags:", f"flags:\n  {flag}")
+    (host / "models/kept.sql").write_text("{{ config(materialized='table') }} select 1 as n")
+    dbt(host, "run", "-s", "kept", "+landing", "stg_customers")
+    assert list(table(host, "from analytics.kept").n) == [1]
+
+
 def add_the_documented_feature(host, tickets):
     page = (ROOT / "docs/host.md").read_text()
     for name, sql in re.findall(r"```sql\n-- (models/\w+\.sql)\n(.*?)```", page, re.S):

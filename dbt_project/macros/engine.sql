@@ -95,19 +95,17 @@
     {{ return(adapter.dispatch('columns_of', 'churn')(relations)) }}
 {% endmacro %}
 
+{# duckdb_columns() would load every attached database. #}
 {% macro duckdb__columns_of(relations) %}
-    {% set query %}
-        select listed.place, columns.column_name, columns.data_type
-        from (values
-            {%- for it in relations %}
-            ({{ loop.index0 }}, {{ quoted([it.database, it.schema, it.identifier] | join('.') | lower) }}),
-            {%- endfor %}
-        ) as listed (place, name)
-        inner join duckdb_columns() as columns
-            on listed.name = lower(concat_ws('.', database_name, schema_name, table_name))
-        order by listed.place, columns.column_index
-    {% endset %}
-    {{ return(run_query(query).rows) }}
+    {% set queries = [] %}
+    {% for relation in relations %}
+        {% do queries.append(
+            'select ' ~ loop.index0 ~ ' as place, column_name, column_type, row_number() over () as nth'
+            ~ ' from (describe ' ~ relation.render() ~ ')'
+        ) if load_relation(relation) %}
+    {% endfor %}
+    {% set query = 'select * exclude (nth) from (' ~ queries | join(' union all ') ~ ') order by place, nth' %}
+    {{ return(run_query(query).rows if queries else []) }}
 {% endmacro %}
 
 {% macro spark__columns_of(relations) %}

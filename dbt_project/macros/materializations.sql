@@ -1,32 +1,33 @@
 {# dbt's own materializations rename and drop through the adapter, which builds a new Jinja context
    for each step: more time than most of these models take. These do the same swap in plain SQL.
-   dbt uses them in this project alone, and never in a host. #}
+   A host gets dbt's own. #}
 
 {% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
-    {% if model.language == 'sql' and not is_plain_swap() %}
+    {% if model.language == 'sql' and not churn.is_plain_swap() %}
         {{ return(dbt.materialization_table_duckdb()) }}
     {% endif %}
-    {% set draft = begin_draft('table') %}
+    {% set draft = churn.begin_draft('table') %}
     {#- dbt runs Python only from a materialization itself, not from a macro that one calls. #}
     {% call statement('main', language=model.language) -%}
         {{- create_table_as(false, draft, compiled_code, model.language) }}
     {%- endcall %}
-    {{ return(swap_in(draft)) }}
+    {{ return(churn.swap_in(draft)) }}
 {% endmaterialization %}
 
 {% materialization view, adapter='duckdb' %}
-    {% if not is_plain_swap() %}
+    {% if not churn.is_plain_swap() %}
         {{ return((dbt.get('materialization_view_duckdb') or dbt.materialization_view_default)()) }}
     {% endif %}
-    {% set draft = begin_draft('view') %}
+    {% set draft = churn.begin_draft('view') %}
     {% call statement('main') %}{{ create_view_as(draft, compiled_code) }}{% endcall %}
-    {{ return(swap_in(draft)) }}
+    {{ return(churn.swap_in(draft)) }}
 {% endmaterialization %}
 
-{# A table with keys, or one in an attached database, may not take a rename. #}
+{# A table with keys, or one in an attached database, may not take a rename. A host gets here only
+   if it lets packages override materializations. #}
 {% macro is_plain_swap() %}
     {% set constraints = model.constraints or model.columns.values() | selectattr('constraints') | list %}
-    {{ return(not constraints and this.database == target.database) }}
+    {{ return(not (constraints or churn.is_in_host()) and this.database == target.database) }}
 {% endmacro %}
 
 {# Where to build: under the model's own name, if there is nothing to replace. #}
@@ -52,7 +53,7 @@
         {% endcall %}
         {% do adapter.cache_dropped(existing) %}
     {% endif %}
-    {% if config.get('indexes') %}{% do create_indexes(relation) %}{% endif %}
+    {% if config.get('indexes') and draft.type == 'table' %}{% do create_indexes(relation) %}{% endif %}
     {% if post_hooks %}{% do run_hooks(post_hooks, inside_transaction=true) %}{% endif %}
     {% if config.get('grants') %}{% do apply_grants(relation, config.get('grants'), false) %}{% endif %}
     {% if config.get('persist_docs') %}{% do persist_docs(relation, model) %}{% endif %}

@@ -22,6 +22,10 @@
     {% set given = of_selector.get(invocation_args_dict.get('selector'), {}) %}
     {#- `churn` passes the files here. Read while parsing, it would make dbt parse again. #}
     {% do given.update(fromjson(env_var('CHURN_COMMAND', '{}')) if execute else {}) %}
+    {% for name in (typed.churn if typed.get('churn') is mapping else [])
+        if name.endswith('_table') or name == 'feature_models' %}
+        {{ churn.refuse('dbt does not see `' ~ name ~ '` under `churn:` in --vars. Give it at the top.') }}
+    {% endfor %}
     {% for name, value in typed.items() %}
         {% do given.update(value if name == 'churn' and value is mapping else {name: value}) %}
     {% endfor %}
@@ -31,7 +35,7 @@
 {# The vars of dbt_project.yml, less those that the command hides. #}
 {% macro project_settings() %}
     {% set hidden, values = churn.command_settings(), {} %}
-    {% for name in churn.setting_names() if name not in hidden %}
+    {% for name in churn.setting_names() + ['out'] if name not in hidden %}
         {% do values.update({name: var(name, none)}) %}
     {% endfor %}
     {{ return(values) }}

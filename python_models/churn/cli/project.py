@@ -44,7 +44,7 @@ def host_results(target: str | None) -> Path | None:
     """In a host project that has built the package, the folder of one of its targets."""
     if not (root := host()):
         return None
-    results = root / ((project_vars(root).get("churn") or {}).get("out") or HOST_RESULTS)
+    results = root / rendered((project_vars(root).get("churn") or {}).get("out") or HOST_RESULTS)
     built = sorted(marker.parent.name for marker in results.glob("*/.churn.json"))
     if len(built) > 1 and not target:
         raise ChurnError(f"{results} has several targets. Add --target {' or '.join(built)}.")
@@ -52,8 +52,17 @@ def host_results(target: str | None) -> Path | None:
 
 
 def rendered(value: object, **variables: str) -> str:
-    """A value of a profile, with its Jinja worked out."""
-    return jinja2.Template(str(value)).render(env_var=os.environ.get, var=variables.get)
+    """A value of a dbt project's YAML, with its Jinja worked out."""
+
+    def env_var(name: str, default: object = None) -> object:
+        if name not in os.environ and default is None:
+            raise ChurnError(f"{value} needs the environment variable {name}. Set it.")
+        return os.environ.get(name, default)
+
+    try:
+        return jinja2.Template(str(value)).render(env_var=env_var, var=variables.get)
+    except jinja2.TemplateError:
+        raise ChurnError(f"Only dbt can work out {value}. Use plain text or env_var().") from None
 
 
 def profile(folder: Path, name: str, target: str) -> dict[str, Any]:

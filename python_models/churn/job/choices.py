@@ -28,6 +28,10 @@ from churn.urls import scheme_of
 
 _OF_ONE_BUILD = ("out", "train", "audit", "allow_subset", "is_replayed", "allow_fewer_customers")
 _OF_ONE_DAY = ("transactions", "customers", "events", "as_of")
+_READ_BY_SQL = {
+    *(f"{role}_table" for role in ("transactions", "subscriptions", "customers", "events")),
+    *("tiers_table", "actions_table", "feature_models"),
+}
 _HEADING = """\
 # Written by churn. A build that names no file uses what was `given` with the last one.
 # Each holds until its value in dbt_project.yml is no longer the one under `instead_of`.
@@ -103,10 +107,11 @@ class Project:
         # A host's own vars are not ours, even if one is called `seed` or `events`.
         scoped = dict(found.pop("churn", None) or {})
         require_known(scoped, project_vars(shipped_project()))
-        if is_host and "transactions_table" in found.keys() - scoped.keys():
+        # dbt shows SQL both kinds alike, so there a shared name needs an answer.
+        for name in sorted(_READ_BY_SQL & found.keys() - scoped.keys()) if is_host else ():
             raise ChurnError(
-                "In dbt_project.yml, move `transactions_table` and churn's other settings one "
-                "level down, under `vars: churn:`."
+                f"In dbt_project.yml, move `{name}` one level down, under `vars: churn:`. "
+                f"If it is your project's own, keep it, and add `{name}: null` there."
             )
         written = scoped if is_host else found | scoped
         return cls(root, is_host, {name: rendered.get(name, v) for name, v in written.items()})

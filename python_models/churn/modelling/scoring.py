@@ -81,9 +81,9 @@ def _lapsed(
         figures, explained = scorer.score_lapsed(rows)
         figures.pop("revenue_by_period", None)  # the forecast by month is of the active alone
         away = 1 - figures["return_probability"]
-        reasons = (
-            top_reasons(explained, away, rows, features, scorer.lapsed_norms) if explained else {}
-        )
+        reasons = {}
+        if explained and "reason_1" in schema.names:
+            reasons = top_reasons(explained, away, rows, features, scorer.lapsed_norms)
         yield _table(rows, {**figures, **reasons}, schema)
 
 
