@@ -117,6 +117,10 @@ def shop(customers: int, folder: Path) -> Path:
     return generated(customers, folder)
 
 
+def last_day(file: Path) -> date:
+    return duckdb.sql(f"select max(ordered_at)::date from '{file}'").fetchall()[0][0]
+
+
 def csv(folder: Path) -> None:
     file = written(f"from '{shop(420_000, folder)}' limit 10000000", folder / "orders.csv")
     read = f"import duckdb; duckdb.sql(\"create table t as from read_csv('{file}')\")"
@@ -162,7 +166,7 @@ def _pretend_a_year_of_runs(history: Path, first: date) -> None:
 
 def daily(folder: Path) -> None:
     file, out = shop(100_000, folder), folder / "out"
-    ((last,),) = duckdb.sql(f"select max(ordered_at)::date from '{file}'").fetchall()
+    last = last_day(file)
     first = last - timedelta(366)
     timed("churn run, 100,000 customers", CHURN, "run", file, "--as-of", first, "--out", out)
     year = Path(shutil.copytree(out, folder / "year"))
@@ -184,9 +188,10 @@ def daily(folder: Path) -> None:
 
 def million(folder: Path) -> None:
     file, out = shop(1_000_000, folder), folder / "out"
-    timed("churn run, a million customers", CHURN, "run", file, "--out", out)
+    eve = last_day(file) - timedelta(1)
+    timed("churn run, a million customers", CHURN, "run", file, "--as-of", eve, "--out", out)
     timed("churn audit", CHURN, "audit", "--out", out)
-    timed("churn score", CHURN, "score", file, "--out", out)
+    timed("churn score, the next day", CHURN, "score", file, "--out", out)
     someone = duckdb.sql(f"select customer_id from '{file}' limit 1").fetchall()[0][0]
     timed("churn explain", CHURN, "explain", someone, "--out", out)
     print(f"report.html: {(out / 'report.html').stat().st_size / 1e6:.1f} MB")
@@ -283,9 +288,11 @@ def small(folder: Path) -> None:
     timed("churn --help", CHURN, "--help")
     timed("churn check, 1,500 customers", CHURN, "check", file)
     timed("churn init", CHURN, "init", project)
-    timed("churn run, 1,500 customers", CHURN, "run", file, "--out", folder / "out")
     python = _trivial_project(folder / "python", "one.py", TRIVIAL_PYTHON)
-    timed("dbt build, one Python model with the same imports", DBT, "build", cwd=python)
+    in_turns(
+        lambda: timed("dbt build, one Python model, same imports", DBT, "build", cwd=python),
+        lambda: timed("churn run, 1,500 customers", CHURN, "run", file, "--out", folder / "out"),
+    )
 
     timed("dbt build, the generated shop", DBT, "build", cwd=project)
     sql = _trivial_project(folder / "sql", "one.sql", "select 1 as one\n")

@@ -175,3 +175,10 @@ def test_the_queries_in_the_docs_run(demo):
     assert len(blocks) >= 5
     for block in blocks:
         assert len(query(demo, block.split("```")[0])), block
+
+
+def test_publishing_the_features_builds_no_hash_table_of_joined_rows(demo):
+    """Such a plan runs out of memory at ten million customers."""
+    plan = working(demo, "explain (format json) from customer_features").explain_value[0]
+    assert '"LEFT"' in plan
+    assert '"RIGHT"' not in plan

@@ -120,7 +120,10 @@ def test_the_scores_descend_from_the_hosts_orders_and_from_nothing_else_of_their
 def test_the_commands_that_read_results_work_in_the_host(host):
     buyer = table(host, "from analytics_churn.contact_list order by contact_rank").customer_id[0]
     assert risk(host / "churn_results/prod").reason_1[buyer] in churn("explain", buyer, cwd=host)
-    assert churn("health", cwd=host).startswith("fine")
+    said = churn("health", cwd=host)
+    assert said.startswith("fine")
+    assert f"The scores are of {AS_OF}" in said
+    assert "dbt build --target dev" in churn("health", "--target", "dev", cwd=host, fails=True)
     assert "use `dbt build`" in churn("backfill", cwd=host, fails=True)
     churn("campaign", "summer", cwd=host)
     said = dbt(host, "run", "-s", "recorded", fails=True)

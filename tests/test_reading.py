@@ -233,3 +233,8 @@ def test_every_event_that_is_not_used_whole_is_accounted_for(tmp_path):
         "such as 'abc'",
     ):
         assert line in said
+
+
+def test_free_orders_are_said_to_be_no_purchases(file):
+    free = file("customer_id,ordered_at,amount\n7,2024-02-02,5\n8,2024-02-03,0\n7,2024-02-04,-5\n")
+    assert "Not purchases: 1 row with an amount of 0" in churn("check", free)

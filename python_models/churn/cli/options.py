@@ -69,8 +69,8 @@ def out(command: Callable[..., None]) -> Callable[..., None]:
         names_nothing = given.get("transactions") == () and not (out or given.get("query"))
         if names_nothing and project.host_results(target):
             raise ChurnError(
-                "This project builds churn as a package, so use `dbt build`. To audit it, add "
-                "--vars '{audit: true}'. To work on a file instead, name it."
+                "This project builds churn as a package, so use `dbt build`: with --vars "
+                "'{train: false}' to score, or '{audit: true}' to audit. Or name a file."
             )
         command(folder=_own_folder(out, target), **given)
 

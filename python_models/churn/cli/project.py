@@ -48,6 +48,8 @@ def host_results(target: str | None) -> Path | None:
     built = sorted(marker.parent.name for marker in results.glob("*/.churn.json"))
     if len(built) > 1 and not target:
         raise ChurnError(f"{results} has several targets. Add --target {' or '.join(built)}.")
+    if built and target not in (None, *built):
+        raise ChurnError(f"{results} has no target `{target}`. Use `dbt build --target {target}`.")
     return Path(results / (target or built[0])) if built else None
 
 

@@ -60,7 +60,9 @@ def subset(folder: Folder) -> str:
 def health(folder: Folder) -> tuple[str, str]:
     with published(folder) as db:
         (found,) = db.rows("select * from model_health")
-    return found["verdict"], found["reason"]
+        (run,) = db.rows("select as_of, trained_on from run_summary")
+    dates = f"The scores are of {run['as_of']}, and the model of {run['trained_on']}."
+    return found["verdict"], f"{found['reason']}\n{dates}"
 
 
 def person_named(db: Warehouse, folder: Folder, name: str) -> str:
@@ -77,7 +79,8 @@ def explanation(folder: Folder, name: str) -> str:
         if not found:
             raise ChurnError(
                 f"There is no customer {name.strip()!r} in {folder.root}. "
-                "Give an id as it is in the file, an email, or a reference from the report."
+                "Give an id as it is in the file, an email, or a reference from the report. "
+                "Someone with only free orders or refunds is no customer."
             )
         features = next(iter(db.rows(f"select * from customer_features {where}")), {})
         has_orders = features.get("purchases_365d") is not None and "purchases_90d" in features

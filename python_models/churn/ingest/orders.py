@@ -16,7 +16,7 @@ from churn.ingest.plausibility import one_in
 from churn.settings import Reading
 from churn.warehouse import Warehouse
 from churn.warehouse.sql import render
-from churn.words import word
+from churn.words import counted, word
 
 _CAPTIONS = "('total', 'totals', 'grand total', 'sum', 'summe', 'subtotal')"
 _OF_ORDER = ("order_customer", "order_day", "is_order_void", "has_amount", "is_later_line")
@@ -253,6 +253,11 @@ def finish_orders(db: Warehouse, settings: Reading, account: Account) -> None:
         db.discard("transactions", "problem is not null")
 
     table = db.landed("transactions")
+    if free := db.scalar(f"select count(*) from {table} where amount = 0"):
+        account.notes.append(
+            f"Not purchases: {counted(free, 'row')} with an amount of 0. "
+            "Someone with no purchase has no score."
+        )
     ids = db.rows(f"select distinct customer_id from (select customer_id from {table} limit 2000)")
     if identifiers.are_names([row["customer_id"] for row in ids]):
         account.notes.append(
