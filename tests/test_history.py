@@ -151,6 +151,18 @@ def test_a_stored_history_opens_whole(tmp_path, version):
             assert db.rows(f"select name_hash, source, said_on from {store.whole(db, 'opt_outs')}")
 
 
+def test_a_whole_build_on_the_first_releases_history_gives_that_releases_scores(tmp_path):
+    fixture, out = ROOT / "tests/fixtures/release_0_1", tmp_path / "out"
+    shutil.copytree(fixture / "history", out / "history")
+    churn("score", fixture / "orders.parquet", "--as-of", "2025-12-31", "--out", out)
+    ours = risk(out).churn_probability.reset_index()
+    assert_frame_equal(ours, pd.read_parquet(fixture / "expected.parquet"), rtol=0, atol=1e-6)
+    tables = json.loads((fixture / f"history/models/{AS_OF}.json").read_text())["tables"]
+    for mart in ("hazard_ratios", "leaderboard", "feature_importance", "logistic_coefficients"):
+        assert len(query(out, f"from {mart}")) == len(tables[mart]["rows"]) > 0
+    assert set(query(out, "from campaign_results").campaign) == {"summer"}
+
+
 def test_history_from_a_newer_release_is_refused(tmp_path):
     (tmp_path / "format.json").write_text(json.dumps({"version": 3}))
     with pytest.raises(ChurnError, match="Upgrade churn"):

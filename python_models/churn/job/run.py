@@ -94,7 +94,9 @@ def step(
                 run = Run(warehouse_of(session, facts["landed_schema"]), facts)
                 if facts["is_scoring"] and stored_as:
                     table = run.stored_model.tables[stored_as]
-                    return typed(table["types"], table["rows"])
+                    # In today's columns: one that the model was stored without is null.
+                    rows = typed(table["types"], table["rows"]).to_pylist()
+                    return pa.Table.from_pylist(rows, columns)
                 if not (facts["is_scoring"] and trains):
                     return work(run, *inputs)
             return columns.empty_table() if isinstance(columns, pa.Schema) else typed(columns, [])
