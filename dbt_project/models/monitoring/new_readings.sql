@@ -81,4 +81,4 @@ select
             / nullif(sum(weight * silent) * sum(weight * (1 - silent)), 0)
     end as roc_auc
 from placed
-group by as_of, within_days, rollup(risk_tier)
+group by as_of, within_days, rollup (risk_tier)

@@ -18,7 +18,7 @@ pooled as (
         {%- endfor %}
         cast(sum(members) as bigint) as members
     from weighted
-    group by action, rollup(campaign)
+    group by action, rollup (campaign)
 ),
 
 ratios as (

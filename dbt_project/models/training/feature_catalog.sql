@@ -14,20 +14,19 @@ with described (
     upstream_checksum,
     model_name
 ) as (
-    values
-    {%- set upstream = {} %}
-    {%- for column in feature_columns() %}
-    {%- set node = feature_node(column.package, column.model) %}
-    {%- if loop.changed(column.alias) %}
-    {%- do upstream.update(checksum=upstream_checksum(node)) %}
-    {%- endif %}
-    {%- set docs = node.columns.get(column.name, {}) %}
-    {%- set meta = docs.get('config', {}).get('meta') or docs.get('meta', {}) %}
-    {%- set topic = modules.re.sub(
-        '(_mean_value|_value)?_in_last_.0_days$', '_in_last_90_days', column.name
-    ) %}
-    {%- set topic = topic if topic != column.name else none %}
-    (
+    values (
+        {%- set upstream = {} %}
+        {%- for column in feature_columns() %}
+        {%- set node = feature_node(column.package, column.model) %}
+        {%- if loop.changed(column.alias) %}
+        {%- do upstream.update(checksum=upstream_checksum(node)) %}
+        {%- endif %}
+        {%- set docs = node.columns.get(column.name, {}) %}
+        {%- set meta = docs.get('config', {}).get('meta') or docs.get('meta', {}) %}
+        {%- set topic = modules.re.sub(
+            '(_mean_value|_value)?_in_last_.0_days$', '_in_last_90_days', column.name
+        ) %}
+        {%- set topic = topic if topic != column.name else none %}
         {{ loop.index }},
         {{ quoted(column.name) }},
         {{ quoted(docs.get('description', '').split('. ')[0].strip().rstrip('.') or none) }},
@@ -39,9 +38,9 @@ with described (
         {{ meta.get('grows_with_time', false) }},
         '{{ local_md5(bare(node.raw_code)) }}',
         '{{ upstream.checksum }}',
-        {{ quoted(column.model) }}
-    ){{ ',' if not loop.last }}
-    {%- endfor %}
+        {{ quoted(column.model) }}{{ '), (' if not loop.last }}
+        {%- endfor %}
+    )
 ),
 
 worded as (
