@@ -6,21 +6,23 @@
     {% if model.language == 'sql' and not churn.is_plain_swap() %}
         {{ return(dbt.materialization_table_duckdb()) }}
     {% endif %}
-    {% set draft = churn.begin_draft('table') %}
+    {% set existing = load_cached_relation(this) %}
+    {% set draft = churn.begin_draft('table', existing) %}
     {#- dbt runs Python only from a materialization itself, not from a macro that one calls. #}
     {% call statement('main', language=model.language) -%}
         {{- create_table_as(false, draft, compiled_code, model.language) }}
     {%- endcall %}
-    {{ return(churn.swap_in(draft)) }}
+    {{ return(churn.swap_in(draft, existing)) }}
 {% endmaterialization %}
 
 {% materialization view, adapter='duckdb' %}
     {% if not churn.is_plain_swap() %}
         {{ return((dbt.get('materialization_view_duckdb') or dbt.materialization_view_default)()) }}
     {% endif %}
-    {% set draft = churn.begin_draft('view') %}
+    {% set existing = load_cached_relation(this) %}
+    {% set draft = churn.begin_draft('view', existing) %}
     {% call statement('main') %}{{ create_view_as(draft, compiled_code) }}{% endcall %}
-    {{ return(churn.swap_in(draft)) }}
+    {{ return(churn.swap_in(draft, existing)) }}
 {% endmaterialization %}
 
 {# A table with keys, or one in an attached database, may not take a rename. A host gets here only
@@ -31,9 +33,9 @@
 {% endmacro %}
 
 {# Where to build: under the model's own name, if there is nothing to replace. #}
-{% macro begin_draft(type) %}
+{% macro begin_draft(type, existing) %}
     {% set draft = this.incorporate(type=type) %}
-    {% if load_cached_relation(this) %}
+    {% if existing %}
         {% set draft = make_intermediate_relation(draft) %}
         {% do drop_relation_if_exists(load_cached_relation(draft)) %}
     {% endif %}
@@ -44,8 +46,8 @@
     {{ return(draft) }}
 {% endmacro %}
 
-{% macro swap_in(draft) %}
-    {% set existing, relation = load_cached_relation(this), this.incorporate(type=draft.type) %}
+{% macro swap_in(draft, existing) %}
+    {% set relation = this.incorporate(type=draft.type) %}
     {% if existing %}
         {% call statement('swap') %}
             drop {{ existing.type }} {{ existing }} cascade;

@@ -79,6 +79,10 @@ drawn as (
     select
         known.customer_key,
         rates.*,
+        greatest(
+            if(rates.cutoff_index = 0, 1, rates.training_rate),
+            if(rates.is_backtest, rates.backtest_rate, 0)
+        ) as kept_rate,
         customers.draw + known.cutoff_index * 0.618034
         - floor(customers.draw + known.cutoff_index * 0.618034) as draw
     from known
@@ -100,4 +104,4 @@ select
     case when is_backtest and draw < backtest_rate then 'test' end as split,
     cast(null as integer) as fold
 from drawn
-where cutoff_index = 0 or draw < training_rate or (is_backtest and draw < backtest_rate)
+where draw < kept_rate

@@ -111,11 +111,13 @@ class GammaGamma(Stored):
         weights = weights[is_kept]
         n, mean = _orders(rows.filter(is_kept), np.median(means[is_kept]))
 
+        counts, which = np.unique(n, return_inverse=True)
+
         def log_likelihood(p: float, q_above_one: float, v: float) -> Array:
             q = 1 + q_above_one
             shape = p * n
             spread = shape * np.log(mean * n) + q * np.log(v) - (shape + q) * np.log(mean * n + v)
-            return np.asarray(spread - betaln(shape, q))
+            return np.asarray(spread - betaln(p * counts, q)[which])
 
         start = np.array([1, 1, np.log(np.median(mean))])
         p, q_above_one, v = _most_likely(log_likelihood, weights, start)

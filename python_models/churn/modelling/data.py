@@ -31,8 +31,21 @@ class TooLittleDataError(Exception):
 
 def numbers(rows: pa.Table, name: str) -> Array:
     """A column as floats, with NaN for anything missing or infinite."""
-    values = rows[name].cast(pa.float64(), safe=False).to_numpy()
-    return np.where(np.isfinite(values), values, np.nan)
+    column = rows[name]
+    if column.type != pa.float32():  # as features are, which NumPy widens the quicker
+        column = column.cast(pa.float64(), safe=False)
+    values = column.to_numpy().astype(np.float64)
+    values[np.isinf(values)] = np.nan
+    return np.asarray(values)
+
+
+def without_blanks(rows: pa.Table) -> pa.Table:
+    """Features with no value, as when there are no events, take a type that needs no memory."""
+    columns = [
+        pa.nulls(len(rows)) if its.type == pa.float32() and its.null_count == len(rows) else its
+        for its in rows.columns
+    ]
+    return pa.table(columns, names=rows.column_names)
 
 
 def flags(rows: pa.Table, name: str) -> Array:
@@ -127,7 +140,7 @@ class Training:
         shop_days: Relation | None = None,
         past_cohorts: Relation | None = None,
     ) -> Self:
-        rows = collect(training_set).combine_chunks().sort_by("snapshot_id")
+        rows = without_blanks(collect(training_set)).sort_by("snapshot_id")
         data = cls(rows, read_features(catalog), settings)
         if period_outcomes is None or shop_days is None or settings.kind != "orders":
             return data

@@ -117,11 +117,10 @@ class Hazard(Stored):
             rows, [f for f in data.features if f.feature not in cls.by_period_alone]
         )
         raw, timing = encoder.matrix(rows), cls._timing(base, rows, periods)[snapshot, period]
-        logs = signed_log(raw)
-        scaler, period_scaler = Scaler.fit(logs), Scaler.fit(timing)
+        scaler, period_scaler = Scaler.fit(signed_log(raw)), Scaler.fit(timing)
         ago, favour = periods_ago(rows, snapshot, period), class_weight(happened, settings)
         panel = Panel(
-            snapshots=scaler(logs),
+            snapshots=scaler(signed_log(raw)),
             snapshot=snapshot,
             periods=period_scaler(timing),
             periods_ago=ago,
@@ -132,7 +131,9 @@ class Hazard(Stored):
         linear, trees = fit_panel(panel, "logistic", data.daily, periods, cls.shocks), None
         if not of_lapsed:
             near = np.flatnonzero(period < window)
-            matrix = np.hstack([raw[snapshot[near]], timing[near]])
+            # Room for the timing first, as joining the two would copy the whole matrix.
+            matrix = np.pad(raw, ((0, 0), (0, timing.shape[1])))[snapshot[near]]
+            matrix[:, raw.shape[1] :] = timing[near]
             margin = linear.fitted(panel)[near]
             most = settings.hazard.trees * cls._tree_share(len(linear.past_levels))
             size = settings.hazard.model_copy(update={"trees": math.ceil(most)})

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from churn.modelling.buying import BuyingModel
-from churn.modelling.data import Training, flags, numbers
+from churn.modelling.data import Training, flags, numbers, without_blanks
 from churn.modelling.reasons import top_reasons
 from churn.modelling.scorer import Scorer
 from churn.modelling.stored import Array
@@ -98,7 +98,7 @@ def score(
     """Current snapshots, and labelled rows by the model that was fitted without their fold."""
 
     def score_batch(batch: pa.RecordBatch) -> list[pa.Table]:
-        rows = pa.Table.from_batches([batch])
+        rows = without_blanks(pa.Table.from_batches([batch]))
         folds, is_active = numbers(rows, "fold"), flags(rows, "is_active")
         # Given this filter, DuckDB expects few rows, and joins the features the slow way round.
         is_wanted = flags(rows, "is_current") | ~np.isnan(folds)

@@ -84,11 +84,10 @@ class Opinions:
 
     def _miss(self, measure: Measure, cutoff_index: int) -> float:
         """By how much MBG/NBD fell short after that cutoff; NaN if that is not known."""
-        rows, window_days = self.data.active.rows, self.data.settings.window_days
+        rows, window_days = self.data.rows, self.data.settings.window_days
         periods = periods_in(window_days)
-        then = rows.filter(
-            (numbers(rows, "cutoff_index") == cutoff_index) & (periods_observed(rows) >= periods)
-        )
+        is_then = flags(rows, "is_active") & (numbers(rows, "cutoff_index") == cutoff_index)
+        then = rows.filter(is_then & (periods_observed(rows) >= periods))
         if not len(then) or len(self.data.daily) - cutoff_index * PERIOD_DAYS <= 0.9 * window_days:
             return np.nan
         expected = self._of_mbg_nbd(measure, then, periods * PERIOD_DAYS)

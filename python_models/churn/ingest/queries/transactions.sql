@@ -21,7 +21,9 @@ select
         {%- endif %}
         as decimal(18, 4)
     ) as undated_refund,
-    {% if has_several_files %}date_text{% else %}null::varchar{% endif %} as date_text,
+    {%- if has_several_files %}
+    date_text,
+    {%- endif %}
     {%- for name in carried %}
     {{ name }},
     {%- endfor %}
