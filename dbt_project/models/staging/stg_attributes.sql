@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 select
     customers.customer_key,
     lead(profiles.valid_from) over (
