@@ -1,9 +1,9 @@
 """Times each way into the product, on generated data, beside what it is measured against.
 
-    uv run scripts/speed.py CASE... [--shop FILE]
+    uv run scripts/speed.py CASE... [--shop FILE] [--small-shop FILE]
 
-The cases are small, csv, events, labelled, daily, million, tenfold, database and spark.
-FILE is a Parquet order log of about a million customers, to use instead of a generated one.
+Each FILE is a Parquet order log to use instead of a generated one: of about a million
+customers, and for the case `small` of about 1,500.
 Times are of whole processes. Run it on an otherwise idle machine.
 """
 
@@ -150,6 +150,22 @@ def labelled(folder: Path) -> None:
     timed("scikit-learn's default forest, the same file", sys.executable, "-c", FOREST, file)
 
 
+def effects(folder: Path) -> None:
+    arms = "select *, if(random() < 0.5, 'none', 'email') as arm"
+    file = written(f"{arms} from ({SUBSCRIBERS}) limit 300000", folder / "experiment.csv")
+    run = (CHURN, "run", file, "--label=churned")
+    timed("churn run --label, 300,000 rows", *run, "--out", folder / "risk")
+    experiment = ("--treatment=arm", "--control=none")
+    timed("the same as an experiment", *run, *experiment, "--out", folder / "effects")
+
+
+def subscriptions(folder: Path) -> None:
+    business = "s.SubscriptionBusiness(1_000_000, 7).write(pathlib.Path(sys.argv[1]))"
+    apart(f"import sys, pathlib, churn.simulator as s; {business}", folder)
+    file = folder / "generated_subscriptions.parquet"
+    timed("churn run, a million subscribers", CHURN, "run", file, "--out", folder / "out")
+
+
 def _pretend_a_year_of_runs(history: Path, first: date) -> None:
     """Copies one run's files to each following day, with one customer in fifty changing tier."""
     run = json.loads((history / f"runs/{first}.json").read_text())
@@ -271,20 +287,34 @@ def spark(folder: Path) -> None:
             print(f"Spark, {customers:,} customers: {seconds:.0f} s, {memory}", flush=True)
 
 
-def _trivial_project(folder: Path, model: str, code: str) -> Path:
+def _trivial_project(folder: Path, model: str, code: str, **more: object) -> Path:
     (folder / "models").mkdir(parents=True)
     (folder / "models" / model).write_text(code)
-    (folder / "dbt_project.yml").write_text(
-        "{name: trivial, profile: trivial, flags: {send_anonymous_usage_stats: false}}"
-    )
+    project = {"name": "trivial", "profile": "trivial", **more}
+    project["flags"] = {"send_anonymous_usage_stats": False}
+    (folder / "dbt_project.yml").write_text(json.dumps(project))
     (folder / "profiles.yml").write_text(
         "trivial: {target: dev, outputs: {dev: {type: duckdb, path: trivial.duckdb}}}"
     )
     return folder
 
 
+def host(folder: Path) -> None:
+    file, package = shop(100_000, folder), folder / "package"
+    orders = f"{{{{ config(materialized='table') }}}} select * from '{file}'"
+    given = {"churn": {"transactions_table": "{{ ref('orders') }}"}}
+    project = _trivial_project(folder / "host", "orders.sql", orders, vars=given)
+    (project / "packages.yml").write_text(json.dumps({"packages": [{"local": str(package)}]}))
+    timed("churn init", CHURN, "init", package)
+    timed("dbt deps", DBT, "deps", cwd=project)
+    build = (DBT, "build", "--threads=2")
+    timed("the host's own orders, and its first parse", *build, "-s", "orders", cwd=project)
+    timed("dbt build of the package, 100,000 customers", *build, "--exclude=orders", cwd=project)
+    timed("churn run, the same rows", CHURN, "run", file, "--out", folder / "out")
+
+
 def small(folder: Path) -> None:
-    project, file = folder / "project", written(f"from '{shop(1500, folder)}'", folder / "a.csv")
+    project, file = folder / "project", GIVEN.small_shop or shop(1500, folder)
     timed("churn --help", CHURN, "--help")
     timed("churn check, 1,500 customers", CHURN, "check", file)
     timed("churn init", CHURN, "init", project)
@@ -311,13 +341,14 @@ def small(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    inputs = (csv, events, labelled, effects, subscriptions)
     cases = {
-        f.__name__: f
-        for f in (small, csv, events, labelled, daily, million, tenfold, database, spark)
+        f.__name__: f for f in (small, *inputs, daily, million, tenfold, host, database, spark)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="+", choices=cases)
     parser.add_argument("--shop", type=Path)
+    parser.add_argument("--small-shop", type=Path)
     GIVEN = parser.parse_args()
     for name in GIVEN.cases:
         with tempfile.TemporaryDirectory() as scratch:

@@ -181,6 +181,28 @@ def test_history_survives_dbt_and_the_score_selector_repeats_a_runs_scores(score
 
 
 @pytest.mark.slow
+def test_backdated_and_corrected_orders_are_scored_as_from_nothing(scored, shop_tables, tmp_path):
+    orders, before = shop_tables["transactions"].copy(), risk(scored)
+    backdated, corrected = before.query("purchases_total > 2").index[:2]
+    first_lines = (
+        orders.query("amount > 0").sort_values("ordered_at").groupby("customer_id").head(1)
+    )
+    at = dict(zip(first_lines.customer_id, first_lines.index, strict=True))
+    forgotten = orders.loc[[at[backdated]]].assign(order_id="late", amount=40.0)
+    forgotten["ordered_at"] -= pd.Timedelta(days=1)
+    orders.loc[at[corrected], "amount"] += 100
+    files = files_of(shop_tables | {"transactions": pd.concat([orders, forgotten])}, tmp_path)
+
+    daily, bare = copy_of(scored, tmp_path), tmp_path / "bare"
+    shutil.copytree(scored / "history", bare / "history")
+    for out in (daily, bare):
+        churn("score", *files, "--out", out)
+    assert_frame_equal(risk(daily), risk(bare), check_exact=True)
+    more_spent = (risk(daily).spend_total - before.spend_total).round(2)
+    assert more_spent[more_spent != 0].to_dict() == {backdated: 40, corrected: 100}
+
+
+@pytest.mark.slow
 def test_a_run_for_an_earlier_day_knows_nothing_later(scored, shop, shop_tables, tmp_path):
     out = copy_of(scored, tmp_path)
     churn("score", *files_of(shop_tables, tmp_path), "--as-of", AS_OF, "--out", out)
