@@ -36,6 +36,7 @@ models:
     columns:
       - *customer_key
       - {name: valid_until, description: The first day that the next row holds.}
+      - *customer_id
       - {name: valid_from, description: The first day that the row holds; null if it is undated.}
 
   - name: stg_contacts

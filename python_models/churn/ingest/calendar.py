@@ -189,7 +189,7 @@ def abilities(calendar: Calendar, window_days: int) -> list[dict[str, str | int]
     window = -(-window_days // PERIOD_DAYS) * PERIOD_DAYS
     first_cutoff = PERIOD_DAYS // 2
     needs = {
-        "churn probabilities, reasons and actions": 0,
+        "churn probabilities and their reasons": 0,
         "a backtest of them": first_cutoff + PERIOD_DAYS + window,
         "a comparison with the four classifiers": first_cutoff + 2 * window,
         "the chance of not lapsing within a year": first_cutoff + 13 * PERIOD_DAYS,
