@@ -105,9 +105,13 @@ def resized(file: Path, customers: int, to: Path) -> Path:
     return written(f"{query}, {copies} where {kept}", to)
 
 
-def generated(customers: int, folder: Path) -> Path:
+def simulate(business: str, customers: int, folder: Path) -> None:
     imports = "import sys, pathlib, churn.simulator as s"
-    apart(f"{imports}; s.Shop({customers}, 7).write(pathlib.Path(sys.argv[1]))", folder)
+    apart(f"{imports}; s.{business}({customers}, 7).write(pathlib.Path(sys.argv[1]))", folder)
+
+
+def generated(customers: int, folder: Path) -> Path:
+    simulate("Shop", customers, folder)
     return folder / "generated_transactions.parquet"
 
 
@@ -160,8 +164,7 @@ def effects(folder: Path) -> None:
 
 
 def subscriptions(folder: Path) -> None:
-    business = "s.SubscriptionBusiness(1_000_000, 7).write(pathlib.Path(sys.argv[1]))"
-    apart(f"import sys, pathlib, churn.simulator as s; {business}", folder)
+    simulate("SubscriptionBusiness", 1_000_000, folder)
     file = folder / "generated_subscriptions.parquet"
     timed("churn run, a million subscribers", CHURN, "run", file, "--out", folder / "out")
 

@@ -117,10 +117,11 @@ class Hazard(Stored):
             rows, [f for f in data.features if f.feature not in cls.by_period_alone]
         )
         raw, timing = encoder.matrix(rows), cls._timing(base, rows, periods)[snapshot, period]
-        scaler, period_scaler = Scaler.fit(signed_log(raw)), Scaler.fit(timing)
+        logs = signed_log(raw)
+        scaler, period_scaler = Scaler.fit(logs), Scaler.fit(timing)
         ago, favour = periods_ago(rows, snapshot, period), class_weight(happened, settings)
         panel = Panel(
-            snapshots=scaler(signed_log(raw)),
+            snapshots=scaler(logs),
             snapshot=snapshot,
             periods=period_scaler(timing),
             periods_ago=ago,
